@@ -1,0 +1,28 @@
+import type { Network, Passage } from './contracts.js';
+import type { Language } from './results.js';
+
+/** Below this, guesses between languages that share the Latin script are mostly wrong. */
+const MIN_WORDS = 6;
+const OTHER_SCRIPT = /(?!\p{Script=Latin}|\p{Script=Common})\p{L}/u;
+
+/** The language of some words, or `undefined` when they do not show it. */
+export async function detectLanguage(words: string[]): Promise<string | undefined> {
+  // The detector's tables load on first need: most texts never reach it.
+  const { eld } = await import('eld/extrasmall');
+  const result = eld.detect(words.join(' '));
+  return result.isReliable() ? result.language : undefined;
+}
+
+/** A text counts as the model's language unless there is good evidence of another. */
+export async function languageOf(passage: Passage, network: Network, supported: string[]): Promise<Language> {
+  const assumed = { code: supported[0] ?? 'und', supported: true };
+  if (supported.length === 1 && network.isFamiliar(passage)) return assumed;
+
+  const words = passage.tokens.filter(({ word }) => /\p{L}/u.test(word));
+  const mostlyOtherScript = words.filter(({ word }) => OTHER_SCRIPT.test(word)).length > words.length / 2;
+  if (words.length < (mostlyOtherScript ? 2 : MIN_WORDS)) return assumed;
+
+  const code = await detectLanguage(words.map(({ text }) => text));
+  if (code) return { code, supported: supported.length === 0 || supported.includes(code) };
+  return mostlyOtherScript ? { code: 'und', supported: supported.length === 0 } : assumed;
+}

@@ -1,0 +1,112 @@
+import type { Device, Neighbor, Network, Passage } from './contracts.js';
+import { InputError } from './errors.js';
+import type { Explainer, Subject } from './explainers/explainer.js';
+import { explainers, METHODS, type Method, type MethodOptions } from './explainers/index.js';
+import { languageOf } from './language.js';
+import { checkText } from './limits.js';
+import { indexOfMax, labelsFor, type Manifest } from './manifest.js';
+import { rounded, type ExplainedPrediction, type Explanation, type Prediction } from './results.js';
+
+export interface ExplainOptions extends MethodOptions {
+  /** Default `['ig']`. */
+  methods?: Method[];
+  /** The score to explain. Default: the first, or for a softmax model the highest. */
+  label?: string;
+  signal?: AbortSignal;
+}
+
+/** A loaded model of any kind. The service, the command and the library all answer through it. */
+export class Model {
+  constructor(
+    readonly version: string,
+    readonly manifest: Manifest,
+    readonly network: Network,
+    readonly device: Device,
+  ) {}
+
+  /**
+   * @example
+   * const [result] = await model.predict(['you are an idiot']);
+   * result.labels; // ['toxic', 'insult', ...]
+   */
+  async predict(texts: string[], signal?: AbortSignal): Promise<Prediction[]> {
+    const passages = this.read(texts);
+    const scores = await this.network.score(passages, signal);
+    return Promise.all(passages.map((passage, index) => this.prediction(passage, scores[index])));
+  }
+
+  /**
+   * @example
+   * const [result] = await model.explain(['you are an idiot'], { label: 'insult' });
+   * result.explanations.ig?.tokens; // [..., { text: 'idiot', start: 11, end: 16, weight: 0.8 }]
+   */
+  async explain(texts: string[], options: ExplainOptions = {}): Promise<ExplainedPrediction[]> {
+    const { network, manifest } = this;
+    const methods = this.checkMethods(options.methods ?? ['ig']);
+    const pickLabel = this.labelPicker(options.label);
+    const subject: Subject = {
+      network,
+      manifest,
+      passages: this.read(texts),
+      pickLabel,
+      signal: options.signal,
+    };
+
+    const results: ExplainedPrediction[] = [];
+    for (const method of methods) {
+      const explainer = explainers[method] as Explainer<object, Explanation>;
+      const explained = await explainer(subject, options[method] ?? {});
+      for (const [index, { scores, explanation }] of explained.entries()) {
+        results[index] ??= { ...(await this.prediction(subject.passages[index], scores)), explanations: {} };
+        Object.assign(results[index].explanations, { [method]: explanation });
+      }
+    }
+    return results;
+  }
+
+  neighbors(word: string, limit = 10): Promise<Neighbor[]> {
+    return this.network.neighbors(word, limit);
+  }
+
+  release(): Promise<void> {
+    return this.network.release();
+  }
+
+  private read(texts: string[]): Passage[] {
+    if (!Array.isArray(texts)) throw new InputError('texts must be an array of strings.', 'texts');
+    return texts.map((text, index) => {
+      checkText(text, texts.length > 1 ? `texts[${index}]` : 'text');
+      return this.network.read(text);
+    });
+  }
+
+  private async prediction(passage: Passage, scores: Float64Array): Promise<Prediction> {
+    const { manifest, network } = this;
+    return {
+      scores: Object.fromEntries(manifest.labels.map((label, index) => [label, rounded(scores[index])])),
+      labels: labelsFor(manifest, scores),
+      language: await languageOf(passage, network, manifest.languages),
+    };
+  }
+
+  private checkMethods(methods: Method[]): Set<Method> {
+    if (methods.length === 0) throw new InputError('methods must name at least one method.', 'methods');
+    for (const method of methods) {
+      if (!METHODS.includes(method)) {
+        throw new InputError(`Unknown method "${method}". The methods are ${METHODS.join(', ')}.`, 'methods');
+      }
+      const reason = this.manifest.card.unsupported?.[method];
+      if (reason) throw new InputError(`This model does not support ${method}: ${reason}`, 'methods');
+    }
+    return new Set(methods);
+  }
+
+  private labelPicker(label: string | undefined): Subject['pickLabel'] {
+    const { labels, head } = this.manifest;
+    if (label === undefined) return head === 'softmax' ? indexOfMax : () => 0;
+    const index = labels.indexOf(label);
+    if (index < 0)
+      throw new InputError(`This model has no score "${label}". It has ${labels.join(', ')}.`, 'label');
+    return () => index;
+  }
+}
