@@ -75,6 +75,8 @@ export interface Network<P extends Passage = Passage> {
   represent(passages: P[], signal?: AbortSignal): Promise<Float32Array[]>;
   /** The nearest words by cosine in the embedding space, without `word` itself. */
   neighbors(word: string, limit: number): Promise<Neighbor[]>;
+  /** Runs the file's own graph, and throws an `InputError` unless it gives sound scores. */
+  verify(): Promise<void>;
   release(): Promise<void>;
 }
 
