@@ -1,4 +1,4 @@
-import { InferenceSession } from 'onnxruntime-node';
+import { env, InferenceSession } from 'onnxruntime-node';
 import type { Device, Runtime } from '../contracts.js';
 import { InputError, messageOf } from '../errors.js';
 import { GraphBuilder } from './graph.js';
@@ -7,6 +7,9 @@ import { onnx, type Onnx } from './proto.js';
 export { Tensor } from 'onnxruntime-node';
 export type Session = InferenceSession;
 export type DeviceChoice = Device | 'auto';
+
+// Failures reach the caller as exceptions; the runtime's own log would only repeat them.
+env.logLevel = 'fatal';
 
 /** `run` looks asynchronous but blocks its thread, so a server keeps sessions in workers. */
 export function createSession(

@@ -1,0 +1,172 @@
+import type {
+  Attributed,
+  Attribution,
+  IgOptions,
+  Neighbor,
+  Network,
+  Runtime,
+  Subsets,
+} from '../contracts.js';
+import type { Manifest } from '../manifest.js';
+import type { ModelFile } from '../model-file.js';
+import type { Onnx } from '../onnx/proto.js';
+import { toProbabilities } from '../probability.js';
+import { decodeCnn, type Cnn } from './file.js';
+import { logitsOf, pooled } from './head.js';
+import { nearestWords } from './neighbors.js';
+import { meanGradients } from './path-integral.js';
+import { ProjectionTable } from './projection-table.js';
+import type { CnnPassage } from './reader.js';
+import { SubsetScorer } from './subsets.js';
+import { checkAgreement, scoreWithFileGraph } from './verify.js';
+import { findWinners, WindowSearch, type Searched } from './windows.js';
+
+const TOKENS_PER_GROUP = 4096;
+const FAMILIAR = { rank: 3000, letters: 3, share: 0.5 };
+
+export async function openCnn(file: ModelFile, runtime: Runtime): Promise<CnnNetwork> {
+  const cnn = decodeCnn(file);
+  const table = await ProjectionTable.open(cnn, runtime);
+  const search = await WindowSearch.open(cnn.weights.layout, runtime);
+  return new CnnNetwork(cnn, file.manifest.head, file.proto, runtime, table, search);
+}
+
+/** The paper's network: embedding, convolution, ReLU, max-pool, linear. */
+export class CnnNetwork implements Network<CnnPassage> {
+  readonly cost = 'light';
+  private readonly baselineLogits: Float64Array;
+  private readonly baselineScores: Float64Array;
+  private readonly subsets: SubsetScorer;
+
+  constructor(
+    readonly cnn: Cnn,
+    private readonly head: Manifest['head'],
+    private readonly proto: Onnx.IModelProto,
+    private readonly runtime: Runtime,
+    private readonly table: ProjectionTable,
+    private readonly search: WindowSearch,
+  ) {
+    this.baselineLogits = logitsOf(cnn.weights, new Float32Array(cnn.weights.layout.filters));
+    this.baselineScores = toProbabilities(this.baselineLogits, head);
+    this.subsets = new SubsetScorer(cnn.weights, head, table, runtime);
+  }
+
+  read(text: string): CnnPassage {
+    return this.cnn.reader.read(text);
+  }
+
+  /** Very short words are left out: languages share too many of them. */
+  isFamiliar({ tokens }: CnnPassage): boolean {
+    let [words, familiar] = [0, 0];
+    for (const { word, id } of tokens) {
+      if (word.length < FAMILIAR.letters) continue;
+      words++;
+      if (id > 0 && id < FAMILIAR.rank) familiar++;
+    }
+    return familiar > words * FAMILIAR.share;
+  }
+
+  score(passages: CnnPassage[], signal?: AbortSignal): Promise<Float64Array[]> {
+    return this.mapSearched(passages, signal, ({ maxima }) => this.scoresOf(maxima));
+  }
+
+  represent(passages: CnnPassage[], signal?: AbortSignal): Promise<Float32Array[]> {
+    return this.mapSearched(passages, signal, ({ maxima }) => pooled(this.cnn.weights, maxima));
+  }
+
+  attribute(
+    passages: CnnPassage[],
+    pickLabel: (scores: Float64Array) => number,
+    _options: IgOptions,
+    signal?: AbortSignal,
+  ): Promise<Attributed[]> {
+    return this.mapSearched(passages, signal, (searched, projections, { tokens }) => {
+      const scores = this.scoresOf(searched.maxima);
+      const label = pickLabel(scores);
+      const weights = this.blame(searched, projections, tokens.length, label);
+      return {
+        scores,
+        label,
+        attribution: this.withDelta(weights, scores[label], this.baselineScores[label]),
+      };
+    });
+  }
+
+  scoreSubsets(
+    passage: CnnPassage,
+    subsets: Subsets,
+    label: number,
+    signal?: AbortSignal,
+  ): Promise<Float64Array> {
+    return this.subsets.score(passage, subsets, label, signal);
+  }
+
+  neighbors(word: string, limit: number): Promise<Neighbor[]> {
+    return nearestWords(this.cnn, word, limit, this.runtime);
+  }
+
+  async verify(): Promise<void> {
+    const { reader } = this.cnn;
+    const passage = reader.read(`${reader.settings.vocabulary.slice(1, 40).join(' ')} unheardofword`);
+    const [served] = await this.score([passage]);
+    await checkAgreement(scoreWithFileGraph(this.proto, reader, passage, this.runtime), served);
+  }
+
+  async release(): Promise<void> {
+    await Promise.all([this.table.release(), this.search.release(), this.subsets.release()]);
+  }
+
+  private scoresOf(maxima: Float32Array): Float64Array {
+    return toProbabilities(logitsOf(this.cnn.weights, maxima), this.head);
+  }
+
+  /** Each filter's mean gradient, times what each token adds to its winning window. Ties share equally. */
+  private blame(searched: Searched, projections: Float32Array, tokens: number, label: number): Float64Array {
+    const { layout } = this.cnn.weights;
+    const { columns, filtersPerWidth, padding, widthOf, columnOf } = layout;
+    const { padded, maxima } = searched;
+    const gradients = meanGradients(this.cnn.weights, this.head, this.baselineLogits, maxima, label);
+    const weights = new Float64Array(padded.length);
+    const winners: number[] = [];
+    for (let filter = 0; filter < gradients.length; filter++) {
+      if (gradients[filter] === 0) continue;
+      const count = findWinners(layout, projections, searched, filter, winners);
+      const share = gradients[filter] / count;
+      for (let winner = 0; winner < count; winner++) {
+        for (let offset = 0, at = winners[winner]; offset < widthOf[filter]; offset++, at++) {
+          weights[at] +=
+            share * projections[padded[at] * columns + columnOf[filter] + offset * filtersPerWidth];
+        }
+      }
+    }
+    return weights.subarray(padding, padding + tokens);
+  }
+
+  private withDelta(weights: Float64Array, score: number, baselineScore: number): Attribution {
+    let delta = baselineScore - score;
+    for (let token = 0; token < weights.length; token++) delta += weights[token];
+    return { weights, baselineScore, delta };
+  }
+
+  /** Works in groups of bounded size, so that memory stays flat and other calls get their turn. */
+  private async mapSearched<T>(
+    passages: CnnPassage[],
+    signal: AbortSignal | undefined,
+    finish: (searched: Searched, projections: Float32Array, passage: CnnPassage) => T,
+  ): Promise<T[]> {
+    const results: T[] = [];
+    while (results.length < passages.length) {
+      signal?.throwIfAborted();
+      let end = results.length;
+      for (let tokens = 0; end < passages.length && tokens < TOKENS_PER_GROUP; end++) {
+        tokens += passages[end].tokens.length + this.cnn.weights.layout.padding + 1;
+      }
+      const group = passages.slice(results.length, end);
+      await this.table.borrow(group, async ({ projections, rows }) => {
+        const searched = await this.search.run(projections, rows);
+        searched.forEach((text, index) => results.push(finish(text, projections, group[index])));
+      });
+    }
+    return results;
+  }
+}

@@ -1,0 +1,72 @@
+import pLimit from 'p-limit';
+import type { Runtime } from '../contracts.js';
+import type { Cnn } from './file.js';
+import { Projector } from './projector.js';
+import type { CnnPassage } from './reader.js';
+import { wordVectors } from './weights.js';
+
+/** About nine tokens in ten are one of these. A GPU would be sent the table in each run, so it keeps none. */
+const FREQUENT_WORDS = { cpu: 4096, cuda: 1 };
+const SPARE_ROWS = 1024;
+
+export interface Projected {
+  /** [rows, columns]. Row 0 is the padding, and is zero. */
+  projections: Float32Array;
+  /** For each passage, its tokens' rows. */
+  rows: number[][];
+}
+
+/** Holds the projections of the most frequent words, and computes the others for each batch. */
+export class ProjectionTable {
+  /** Batches share the spare rows, so they take turns. */
+  private readonly inTurn = pLimit(1);
+
+  private constructor(
+    private readonly cnn: Cnn,
+    private readonly projector: Projector,
+    private readonly frequent: number,
+    private readonly table: Float32Array,
+  ) {}
+
+  static async open(cnn: Cnn, runtime: Runtime): Promise<ProjectionTable> {
+    const { layout, kernels, embeddings } = cnn.weights;
+    const frequent = Math.min(FREQUENT_WORDS[runtime.device], cnn.reader.settings.vocabulary.length);
+    const projector = await Projector.open(layout, kernels, runtime);
+    const table = new Float32Array((frequent + SPARE_ROWS) * layout.columns);
+    const words = Array.from({ length: frequent }, (_, id) => [id]);
+    await projector.project(wordVectors(embeddings, words), table);
+    return new ProjectionTable(cnn, projector, frequent, table);
+  }
+
+  /** The projections are valid only until `use` settles. */
+  borrow<T>(passages: CnnPassage[], use: (projected: Projected) => Promise<T> | T): Promise<T> {
+    const { reader, weights } = this.cnn;
+    const { columns } = weights.layout;
+    const rare: number[][] = [];
+    const rowOfRare = new Map<string, number>();
+    const rows = passages.map(({ tokens }) =>
+      tokens.map((token) => {
+        if (token.id > 0 && token.id < this.frequent) return token.id;
+        let row = rowOfRare.get(token.word);
+        if (row === undefined)
+          rowOfRare.set(token.word, (row = this.frequent + rare.push(reader.rowsOf(token)) - 1));
+        return row;
+      }),
+    );
+    return this.inTurn(async () => {
+      const length = (this.frequent + rare.length) * columns;
+      const fits = length <= this.table.length;
+      const projections = fits ? this.table.subarray(0, length) : new Float32Array(length);
+      if (!fits) projections.set(this.table);
+      await this.projector.project(
+        wordVectors(weights.embeddings, rare),
+        projections.subarray(this.frequent * columns),
+      );
+      return use({ projections, rows });
+    });
+  }
+
+  release(): Promise<void> {
+    return this.projector.release();
+  }
+}

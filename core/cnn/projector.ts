@@ -1,0 +1,45 @@
+import type { Runtime } from '../contracts.js';
+import { GraphBuilder } from '../onnx/graph.js';
+import { createSession, Tensor, type Session } from '../onnx/session.js';
+import type { Layout } from './weights.js';
+
+/** Multiplies word vectors by every kernel. With that done once a word, a convolution is only additions. */
+export class Projector {
+  private constructor(
+    private readonly session: Session,
+    private readonly layout: Layout,
+    private readonly changingKernels: Record<string, Tensor>,
+  ) {}
+
+  /** @param kernelsChange reads `kernels` afresh in each run, for training */
+  static async open(
+    layout: Layout,
+    kernels: Float32Array,
+    runtime: Runtime,
+    kernelsChange = false,
+  ): Promise<Projector> {
+    const graph = new GraphBuilder('project');
+    const shape = [layout.columns, layout.dimensions];
+    const vectors = graph.input('vectors', 'float32', ['words', layout.dimensions]);
+    const factor = kernelsChange ? graph.input('kernels', 'float32', shape) : graph.constant(kernels, shape);
+    const product = graph.op('Gemm', [vectors, factor], { transB: 1 });
+    graph.output('projections', product, 'float32', ['words', layout.columns]);
+    const session = await createSession(graph.toModel(), runtime, { enableCpuMemArena: false });
+    return new Projector(session, layout, kernelsChange ? { kernels: new Tensor(kernels, shape) } : {});
+  }
+
+  /** Writes the projections to the start of `target`. */
+  async project(vectors: Float32Array, target: Float32Array): Promise<void> {
+    const { dimensions, columns } = this.layout;
+    const words = vectors.length / dimensions;
+    if (words === 0) return;
+    await this.session.run(
+      { vectors: new Tensor(vectors, [words, dimensions]), ...this.changingKernels },
+      { projections: new Tensor(target.subarray(0, words * columns), [words, columns]) },
+    );
+  }
+
+  release(): Promise<void> {
+    return this.session.release();
+  }
+}

@@ -1,0 +1,39 @@
+import type { Token } from '../contracts.js';
+
+/** Tokens `from` up to `to` spell the term with this index. */
+export interface TermMatch {
+  term: number;
+  from: number;
+  to: number;
+}
+
+/** Finds terms of one or more words in tokens. At each place, the longest term wins. */
+export class TermMatcher {
+  private readonly byFirstWord = new Map<string, { term: number; words: string[] }[]>();
+
+  /** @param terms each as the tokenizer of the texts reads it */
+  constructor(terms: Token[][]) {
+    for (const [term, tokens] of terms.entries()) {
+      if (tokens.length === 0) continue;
+      const words = tokens.map(({ word }) => word);
+      const candidates = this.byFirstWord.get(words[0]) ?? [];
+      candidates.push({ term, words });
+      this.byFirstWord.set(words[0], candidates);
+    }
+    for (const candidates of this.byFirstWord.values())
+      candidates.sort((a, b) => b.words.length - a.words.length);
+  }
+
+  find(tokens: Pick<Token, 'word'>[]): TermMatch[] {
+    const matches: TermMatch[] = [];
+    for (let from = 0; from < tokens.length; from++) {
+      const match = this.byFirstWord
+        .get(tokens[from].word)
+        ?.find(({ words }) => words.every((word, offset) => tokens[from + offset]?.word === word));
+      if (!match) continue;
+      matches.push({ term: match.term, from, to: from + match.words.length });
+      from += match.words.length - 1;
+    }
+    return matches;
+  }
+}
