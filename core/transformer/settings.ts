@@ -1,0 +1,23 @@
+import { z } from 'zod';
+
+/** The outputs of a packed graph. */
+export const LOGITS = 'logits';
+export const POOLED = 'pooled';
+
+/** The `transformer` section of a model file. */
+export const settingsSchema = z.object({
+  /** The most tokens in one sequence, special ones included. */
+  window: z.int().positive(),
+  /** The token of the IG baseline. */
+  padId: z.int().nonnegative().optional(),
+  /** For a softmax model, the scores that flag a whole text when one of its windows has them. */
+  flags: z.array(z.int().nonnegative()),
+});
+
+/** The `probe` section: what the gradient rules need to know about the graph's values. */
+export const probeSchema = z.object({
+  shapes: z.record(z.string(), z.array(z.union([z.number(), z.string()]))),
+  types: z.record(z.string(), z.string()),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
