@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Network, Runtime } from './contracts.js';
 import { InputError, messageOf } from './errors.js';
+import { lexiconOf } from './lexicon.js';
 import type { Manifest } from './manifest.js';
 import { decodeModelFile, type ModelFile } from './model-file.js';
 import { Model } from './model.js';
@@ -40,7 +41,8 @@ export async function readModelFile(source: string | Uint8Array): Promise<ModelF
  */
 export async function loadModel(source: string | Uint8Array, options: LoadOptions = {}): Promise<Model> {
   const file = await readModelFile(source);
+  const lexicon = lexiconOf(file);
   const runtime = { device: await resolveDevice(options.device ?? 'auto'), threads: options.threads ?? 1 };
   const network = await networks[file.manifest.kind](file, runtime);
-  return new Model(file.version, file.manifest, network, runtime.device);
+  return new Model(file.version, file.manifest, network, runtime.device, lexicon);
 }

@@ -1,11 +1,22 @@
+import { z } from 'zod';
 import type { Device, Neighbor, Network, Passage } from './contracts.js';
 import { InputError } from './errors.js';
 import type { Explainer, Subject } from './explainers/explainer.js';
-import { explainers, METHODS, type Method, type MethodOptions } from './explainers/index.js';
+import {
+  explainers,
+  METHODS,
+  UNSIGNED_METHODS,
+  type Method,
+  type MethodOptions,
+} from './explainers/index.js';
+import { checkOptions, textField, wholeNumber } from './explainers/options.js';
 import { languageOf } from './language.js';
+import { leaningOf, withPolarities, type Lexicon } from './lexicon.js';
 import { checkText } from './limits.js';
 import { indexOfMax, labelsFor, type Manifest } from './manifest.js';
 import { rounded, type ExplainedPrediction, type Explanation, type Prediction } from './results.js';
+
+const neighborsSchema = z.object({ limit: wholeNumber(1, 1000) });
 
 export interface ExplainOptions extends MethodOptions {
   /** Default `['ig']`. */
@@ -22,6 +33,7 @@ export class Model {
     readonly manifest: Manifest,
     readonly network: Network,
     readonly device: Device,
+    private readonly lexicon?: Lexicon,
   ) {}
 
   /**
@@ -57,14 +69,22 @@ export class Model {
       const explainer = explainers[method] as Explainer<object, Explanation>;
       const explained = await explainer(subject, options[method] ?? {});
       for (const [index, { scores, explanation }] of explained.entries()) {
-        results[index] ??= { ...(await this.prediction(subject.passages[index], scores)), explanations: {} };
-        Object.assign(results[index].explanations, { [method]: explanation });
+        const passage = subject.passages[index];
+        results[index] ??= { ...(await this.prediction(passage, scores)), explanations: {} };
+        const annotated = this.withLexicon(explanation, method, passage, scores[pickLabel(scores)]);
+        Object.assign(results[index].explanations, { [method]: annotated });
       }
     }
     return results;
   }
 
-  neighbors(word: string, limit = 10): Promise<Neighbor[]> {
+  /**
+   * @example
+   * await model.neighbors('idiot', 3); // [{ word: 'moron', similarity: 0.8 }, ...]
+   */
+  async neighbors(word: string, limit = 10): Promise<Neighbor[]> {
+    checkText(word, 'word');
+    checkOptions(neighborsSchema, { limit });
     return this.network.neighbors(word, limit);
   }
 
@@ -75,7 +95,7 @@ export class Model {
   private read(texts: string[]): Passage[] {
     if (!Array.isArray(texts)) throw new InputError('texts must be an array of strings.', 'texts');
     return texts.map((text, index) => {
-      checkText(text, texts.length > 1 ? `texts[${index}]` : 'text');
+      checkText(text, textField(index, texts.length));
       return this.network.read(text);
     });
   }
@@ -89,8 +109,20 @@ export class Model {
     };
   }
 
+  private withLexicon(
+    explanation: Explanation,
+    method: Method,
+    { tokens }: Passage,
+    score: number,
+  ): Explanation {
+    if (!this.lexicon) return explanation;
+    const side = UNSIGNED_METHODS.includes(method) && score < 0.5 ? -1 : 1;
+    return withPolarities(explanation, tokens, this.lexicon, side * leaningOf(explanation.label));
+  }
+
   private checkMethods(methods: Method[]): Set<Method> {
-    if (methods.length === 0) throw new InputError('methods must name at least one method.', 'methods');
+    if (!Array.isArray(methods) || methods.length === 0)
+      throw new InputError('methods must name at least one method.', 'methods');
     for (const method of methods) {
       if (!METHODS.includes(method)) {
         throw new InputError(`Unknown method "${method}". The methods are ${METHODS.join(', ')}.`, 'methods');

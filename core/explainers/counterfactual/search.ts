@@ -1,0 +1,127 @@
+import type { Passage } from '../../contracts.js';
+import { LimitError } from '../../errors.js';
+import { numbered, type Subject } from '../explainer.js';
+import { textWithout } from '../without.js';
+import type { Goal } from './goal.js';
+
+/** `shortlist` words are tried in each round, and `checks` texts are scored in putting words back. */
+const BUDGETS = {
+  light: { shortlist: 32, checks: 128, words: Infinity },
+  heavy: { shortlist: 16, checks: 24, words: 500 },
+};
+/** Each round removes one word, or this share of those already gone, so a long text takes few rounds. */
+const GROWTH = 0.25;
+/** A rough integral is enough to draw up a shortlist. */
+const ROUGH_IG = { steps: 4 };
+
+/** The text without some of its tokens, read and scored afresh. */
+export interface Edit {
+  /** Indices of the original's tokens, in the order of their removal. */
+  removed: number[];
+  passage: Passage;
+  scores: Float64Array;
+}
+
+export function checkSize({ network }: Subject, { tokens }: Passage, field: string): void {
+  const { words } = BUDGETS[network.cost];
+  if (tokens.length <= words) return;
+  throw new LimitError(
+    `${field} has ${tokens.length} words; counterfactual takes up to ${words} on this model. Explain a part.`,
+    field,
+  );
+}
+
+/**
+ * Removes words greedily until the goal is met, then puts back those that were not needed. A word first goes
+ * with all its repeats, since one occurrence would hide behind another.
+ */
+export class Search {
+  private readonly wordOf: Int32Array;
+  private readonly words: string[];
+  private readonly budget: (typeof BUDGETS)['light'];
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly original: Edit,
+    private readonly label: number,
+    private readonly goal: Goal,
+  ) {
+    ({ numbers: this.wordOf, distinct: this.words } = numbered(
+      original.passage.tokens.map(({ word }) => word),
+    ));
+    this.budget = BUDGETS[subject.network.cost];
+  }
+
+  async run(): Promise<Edit | undefined> {
+    const tokensOf = this.words.map((): number[] => []);
+    this.wordOf.forEach((word, token) => tokensOf[word].push(token));
+    const kept = new Uint8Array(this.words.length).fill(1);
+    let edit = this.original;
+    for (let gone = 0; !this.goal.isMet(edit.scores);) {
+      if (gone === kept.length) return undefined;
+      const next = (await this.rank(kept, edit.passage)).slice(0, Math.max(1, gone * GROWTH));
+      for (const word of next) kept[word] = 0;
+      gone += next.length;
+      edit = await this.without(edit.removed.concat(next.flatMap((word) => tokensOf[word])));
+    }
+    return this.putBack(edit);
+  }
+
+  /** The kept words, best first. The shortlist is ordered by what deleting each word really does. */
+  private async rank(kept: Uint8Array, current: Passage): Promise<number[]> {
+    const { network, manifest, signal } = this.subject;
+    const left = [...kept.keys()].filter((word) => kept[word]);
+    const tried = manifest.card.unsupported?.ig ? left.length : Math.min(left.length, this.budget.shortlist);
+    if (tried < left.length) await this.sortByAttribution(left, current);
+
+    const shortlist = left.slice(0, tried);
+    const features = kept.length;
+    const masks = new Uint8Array(tried * features);
+    for (const [row, word] of shortlist.entries()) {
+      masks.set(kept, row * features);
+      masks[row * features + word] = 0;
+    }
+    const subsets = { featureOf: this.wordOf, features, masks };
+    const scores = await network.scoreSubsets(this.original.passage, subsets, this.label, signal);
+    const rows = [...shortlist.keys()].sort((a, b) => this.goal.sign * (scores[a] - scores[b]));
+    return rows.map((row) => shortlist[row]).concat(left.slice(tried));
+  }
+
+  private async sortByAttribution(words: number[], current: Passage): Promise<void> {
+    const { network, signal } = this.subject;
+    const [{ attribution }] = await network.attribute([current], () => this.label, ROUGH_IG, signal);
+    const totals = new Map<string, number>();
+    current.tokens.forEach(({ word }, token) =>
+      totals.set(word, (totals.get(word) ?? 0) + attribution.weights[token]),
+    );
+    const blame = this.words.map((word) => this.goal.sign * (totals.get(word) ?? 0));
+    words.sort((a, b) => blame[b] - blame[a]);
+  }
+
+  /** Tries halves, then quarters and so on down to single tokens, so that a spent budget costs little. */
+  private async putBack(edit: Edit): Promise<Edit> {
+    const groups = halves(edit.removed);
+    for (let check = 0; check < Math.min(groups.length, this.budget.checks); check++) {
+      const group = new Set(groups[check]);
+      const trial = await this.without(edit.removed.filter((token) => !group.has(token)));
+      if (this.goal.isMet(trial.scores)) edit = trial;
+      else groups.push(...halves(groups[check]));
+    }
+    return edit;
+  }
+
+  private async without(removed: number[]): Promise<Edit> {
+    const { network, signal } = this.subject;
+    const { text, tokens } = this.original.passage;
+    const ranges = removed.toSorted((a, b) => a - b).map((token) => tokens[token]);
+    const passage = network.read(textWithout(text, ranges));
+    const [scores] = await network.score([passage], signal);
+    return { removed, passage, scores };
+  }
+}
+
+/** The later half first, since it mattered less. */
+function halves(tokens: number[]): number[][] {
+  const middle = Math.floor(tokens.length / 2);
+  return middle === 0 ? [] : [tokens.slice(middle), tokens.slice(0, middle)];
+}
