@@ -1,0 +1,52 @@
+import { readFile } from 'node:fs/promises';
+import { parse } from 'yaml';
+import { InputError, messageOf } from '../../core/errors.js';
+import type { Manifest } from '../../core/manifest.js';
+import { checker } from '../http/validation.js';
+import { DEFAULT_MODEL, rulesFor, type Policy } from './policy.js';
+import { phrasesOf } from './terms.js';
+
+const DEFAULT_NAME = 'default';
+
+const checkFile = checker(
+  { type: 'object', additionalProperties: { $ref: '#/components/schemas/Policy' } },
+  'the file',
+);
+
+/** The operator's policies, by name. */
+export class Policies {
+  private constructor(readonly named: Map<string, Policy>) {}
+
+  /** Reads a YAML or JSON file that maps names to policies. */
+  static async read(path: string | undefined): Promise<Policies> {
+    try {
+      const file = path === undefined ? {} : parse(await readFile(path, 'utf8'));
+      if (path !== undefined) checkFile(file);
+      const named = new Map<string, Policy>(Object.entries({ [DEFAULT_NAME]: {}, ...file }));
+      for (const [name, policy] of named) phrasesOf(policy, name);
+      return new Policies(named);
+    } catch (error) {
+      throw new InputError(`The policy file ${path} cannot be used: ${messageOf(error)}`);
+    }
+  }
+
+  resolve(policy: string | Policy = DEFAULT_NAME): Policy {
+    const found = typeof policy === 'string' ? this.named.get(policy) : policy;
+    if (found) return found;
+    const names = [...this.named.keys()].join(', ');
+    throw new InputError(`There is no policy "${policy}". The policies are ${names}.`, 'policy');
+  }
+
+  /** Why a model could not serve the policies that use it, if so. No manifest stands for no model. */
+  objection(modelName: string, manifest?: Manifest): string | undefined {
+    for (const [name, policy] of this.named) {
+      if ((policy.model ?? DEFAULT_MODEL) !== modelName) continue;
+      if (!manifest) return `The policy "${name}" needs the model "${modelName}".`;
+      try {
+        rulesFor(policy, manifest);
+      } catch (error) {
+        return `The policy "${name}" does not fit the model "${modelName}". ${messageOf(error)}`;
+      }
+    }
+  }
+}

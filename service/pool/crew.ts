@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import type { LoadOptions } from '../../core/load.js';
+import type { Lane } from './lanes.js';
+import type { Description } from './protocol.js';
+import { Thread, ThreadDied } from './thread.js';
+
+const RESTART_PAUSE_MS = 1000;
+
+export interface Member {
+  thread: Thread;
+  /** It holds every model of the crew. */
+  ready: boolean;
+  /** Loading blocks a thread, so jobs go elsewhere meanwhile. */
+  loading: boolean;
+  /** Batches in hand. */
+  busy: Record<Lane, number>;
+}
+
+export interface CrewEvents {
+  onAvailable(): void;
+  onDeath(error: Error): void;
+}
+
+/** Worker threads that all hold the same models. One that dies is replaced. */
+export class Crew {
+  readonly members = new Set<Member>();
+  private readonly loaded = new Set<number>();
+  private readonly inTurn = pLimit(1);
+  private serving = false;
+  private stopped = false;
+
+  constructor(
+    size: number,
+    private readonly options: LoadOptions,
+    private readonly events: CrewEvents,
+  ) {
+    for (let count = 0; count < size; count++) this.hire().ready = true;
+  }
+
+  get ready(): number {
+    return [...this.members].filter(({ ready }) => ready).length;
+  }
+
+  /** From now on, workers load a model one after another, so that the rest go on answering. */
+  startServing(): void {
+    this.serving = true;
+  }
+
+  load(fd: number): Promise<Description> {
+    return this.inTurn(async () => {
+      // A worker that dies meanwhile gets the model with all the others, when it is replaced.
+      const survivors = (error: unknown): undefined => {
+        if (!(error instanceof ThreadDied)) throw error;
+      };
+      const limit = pLimit(this.serving ? 1 : Infinity);
+      const answers = await Promise.allSettled(
+        [...this.members].map((member) => limit(() => this.loadOn(member, fd).catch(survivors))),
+      );
+      const failure = answers.find((answer) => answer.status === 'rejected');
+      const description = answers.map((answer) => 'value' in answer && answer.value).find(Boolean);
+      if (failure || !description) {
+        await this.unloadNow(fd);
+        throw failure?.reason ?? new ThreadDied('Every worker died while loading a model');
+      }
+      this.loaded.add(fd);
+      return description;
+    });
+  }
+
+  unload(fd: number): Promise<void> {
+    return this.inTurn(() => this.unloadNow(fd));
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true;
+    await Promise.all([...this.members].map(({ thread }) => thread.stop()));
+  }
+
+  private async loadOn(member: Member, fd: number): Promise<Description> {
+    member.loading = true;
+    try {
+      return await member.thread.call({ type: 'load', fd });
+    } finally {
+      member.loading = false;
+      this.events.onAvailable();
+    }
+  }
+
+  private async unloadNow(fd: number): Promise<void> {
+    this.loaded.delete(fd);
+    await Promise.allSettled([...this.members].map(({ thread }) => thread.call({ type: 'unload', fd })));
+  }
+
+  private hire(): Member {
+    const thread = new Thread(this.options, (error) => {
+      this.members.delete(member);
+      if (this.stopped) return;
+      this.events.onDeath(error);
+      // One that never got going would fail again at once.
+      void sleep(member.ready ? 0 : RESTART_PAUSE_MS).then(() => this.inTurn(() => this.replace()));
+    });
+    const member = { thread, ready: false, loading: false, busy: { quick: 0, bulk: 0, sampling: 0 } };
+    this.members.add(member);
+    return member;
+  }
+
+  private async replace(): Promise<void> {
+    if (this.stopped) return;
+    const member = this.hire();
+    try {
+      for (const fd of this.loaded) await this.loadOn(member, fd);
+      member.ready = true;
+      this.events.onAvailable();
+    } catch (error) {
+      if (!(error instanceof ThreadDied)) this.events.onDeath(error as Error);
+      await member.thread.stop();
+    }
+  }
+}

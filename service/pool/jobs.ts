@@ -1,0 +1,56 @@
+import type { Model } from '../../core/model.js';
+import { moderate } from '../moderation/moderate.js';
+import { toFault, type Job, type Outcome, type Task } from './protocol.js';
+
+/** A job's results as a JSON array in UTF-8, so that the main thread only passes bytes on. */
+export type Encoded = Uint8Array<ArrayBuffer>;
+
+const encoder = new TextEncoder();
+
+function resultsOf(model: Model, task: Task, texts: string[], signal: AbortSignal): Promise<unknown[]> {
+  switch (task.op) {
+    case 'predict':
+      return model.predict(texts, signal);
+    case 'explain':
+      return model.explain(texts, { ...task.options, signal });
+    case 'moderate':
+      return moderate(model, texts, task.rules, signal);
+    case 'neighbors':
+      return model.neighbors(texts[0], task.limit);
+  }
+}
+
+async function runTogether(jobs: Job[], model: Model, signal: AbortSignal): Promise<Outcome<Encoded>[]> {
+  try {
+    const texts = jobs.flatMap((job) => job.texts);
+    const results = await resultsOf(model, jobs[0].task, texts, signal);
+    return jobs.map((job) => {
+      const own = jobs.length === 1 ? results : results.splice(0, job.texts.length);
+      return { value: encoder.encode(JSON.stringify(own)) };
+    });
+  } catch (error) {
+    if (jobs.length === 1) return [{ fault: toFault(error) }];
+    // One request's fault must not fail those that share its batch.
+    return (await Promise.all(jobs.map((job) => runTogether([job], model, signal)))).flat();
+  }
+}
+
+/** Jobs that ask the same of the same model go through it as one batch. */
+export async function runJobs(
+  jobs: Job[],
+  models: Map<number, Model>,
+  signal: AbortSignal,
+): Promise<Outcome<Encoded>[]> {
+  const groups = new Map<string | number, number[]>();
+  for (const [index, { fd, task }] of jobs.entries()) {
+    const key = task.op === 'neighbors' ? index : fd + JSON.stringify(task);
+    if (!groups.get(key)?.push(index)) groups.set(key, [index]);
+  }
+  const outcomes: Outcome<Encoded>[] = [];
+  for (const indexes of groups.values()) {
+    const group = indexes.map((index) => jobs[index]);
+    const own = await runTogether(group, models.get(group[0].fd)!, signal);
+    for (const [position, index] of indexes.entries()) outcomes[index] = own[position];
+  }
+  return outcomes;
+}

@@ -1,0 +1,50 @@
+import { Worker } from 'node:worker_threads';
+import type { LoadOptions } from '../../core/load.js';
+import { fromFault, type Call, type FromWorker, type ToWorker } from './protocol.js';
+
+export class ThreadDied extends Error {
+  override name = 'ThreadDied';
+}
+
+/** One worker thread, as calls that return promises. */
+export class Thread {
+  dead = false;
+  private readonly worker: Worker;
+  private readonly pending = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+  private calls = 0;
+
+  constructor(options: LoadOptions, onDeath: (error: ThreadDied) => void) {
+    let cause: unknown;
+    this.worker = new Worker(new URL('./worker.js', import.meta.url), { workerData: options })
+      .on('message', ({ id, ...outcome }: FromWorker) => {
+        const caller = this.pending.get(id);
+        this.pending.delete(id);
+        if ('fault' in outcome) caller?.reject(fromFault(outcome.fault));
+        else caller?.resolve(outcome.value);
+      })
+      .on('error', (error) => (cause = error))
+      .on('exit', (code) => {
+        this.dead = true;
+        const error = new ThreadDied(`A worker ended with code ${code}`, { cause });
+        for (const caller of this.pending.values()) caller.reject(error);
+        onDeath(error);
+      });
+  }
+
+  /** An abort asks the worker to stop. The promise settles once it has. */
+  call<T>(call: Call, signal?: AbortSignal): Promise<T> {
+    if (this.dead) return Promise.reject(new ThreadDied('The worker has ended'));
+    const id = this.calls++;
+    this.send({ id, call });
+    signal?.addEventListener('abort', () => this.send({ cancel: id }));
+    return new Promise((resolve, reject) => this.pending.set(id, { resolve, reject }));
+  }
+
+  async stop(): Promise<void> {
+    await this.worker.terminate();
+  }
+
+  private send(message: ToWorker): void {
+    this.worker.postMessage(message);
+  }
+}

@@ -1,0 +1,45 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { loadModel, type LoadOptions } from '../../core/load.js';
+import type { Model } from '../../core/model.js';
+import { readWhole } from '../files.js';
+import { runJobs } from './jobs.js';
+import { describe, toFault, type Call, type FromWorker, type ToWorker } from './protocol.js';
+
+const port = parentPort!;
+const models = new Map<number, Model>();
+const running = new Map<number, AbortController>();
+
+async function answer(call: Call, signal: AbortSignal, transfer: ArrayBuffer[]): Promise<unknown> {
+  switch (call.type) {
+    case 'load': {
+      const model = await loadModel(readWhole(call.fd), workerData as LoadOptions);
+      // The first run is slow, and no request should pay for it.
+      await model.predict(['warm up']);
+      models.set(call.fd, model);
+      return describe(model);
+    }
+    case 'unload': {
+      const model = models.get(call.fd);
+      models.delete(call.fd);
+      return model?.release();
+    }
+    case 'run': {
+      const outcomes = await runJobs(call.jobs, models, signal);
+      for (const outcome of outcomes) if ('value' in outcome) transfer.push(outcome.value.buffer);
+      return outcomes;
+    }
+  }
+}
+
+// Calls overlap: a long one yields between graph runs, and the others go on in the gaps.
+port.on('message', (message: ToWorker) => {
+  if ('cancel' in message) return running.get(message.cancel)?.abort();
+  const { id, call } = message;
+  const controller = new AbortController();
+  const transfer: ArrayBuffer[] = [];
+  running.set(id, controller);
+  answer(call, controller.signal, transfer)
+    .then((value) => port.postMessage({ id, value } satisfies FromWorker, transfer))
+    .catch((error: unknown) => port.postMessage({ id, fault: toFault(error) } satisfies FromWorker))
+    .finally(() => running.delete(id));
+});
