@@ -1,10 +1,9 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
 import { pack, type Packed, type PackOptions } from '../core/transformer/pack.js';
+import { MIN_WINDOW } from '../core/transformer/settings.js';
 import { commaList, integer } from './options.js';
 import { printable } from './terminal.js';
-
-const MIN_WINDOW = 16;
 
 function labelMap(value: string, earlier: Record<string, string> = {}): Record<string, string> {
   const pairs = commaList(value).map((pair) => pair.split('=').map((name) => name.trim()));

@@ -1,15 +1,14 @@
 import type { Attributed, IgOptions, Passage } from '../contracts.js';
-import { InputError, LimitError } from '../errors.js';
+import { LimitError } from '../errors.js';
 import type { PathSampler } from './path.js';
 import { FIRST_POINTS, integrateAdaptive, integrateFixed, TOLERANCE, type Sample } from './quadrature.js';
 import type { Reader } from './reader.js';
 import { sum } from './vectors.js';
 import { ownersOf } from './words.js';
 
-export const MAX_ADAPTIVE_STEPS = 128;
-export const MAX_FIXED_STEPS = 1024;
+const MAX_ADAPTIVE_STEPS = 128;
 /** For one text: its steps times the tokens of the windows that count. */
-export const MAX_TOKEN_STEPS = 2 ** 18;
+const MAX_TOKEN_STEPS = 2 ** 18;
 
 /** Integrated Gradients of one text's score, summed over the pieces of each word. */
 export async function attribute(
@@ -66,11 +65,6 @@ export async function attribute(
     label,
     attribution: { weights, baselineScore, delta, steps, converged: Math.abs(delta) < TOLERANCE },
   };
-}
-
-export function checkSteps({ steps }: IgOptions): void {
-  if (steps === undefined || (Number.isInteger(steps) && steps >= 1 && steps <= MAX_FIXED_STEPS)) return;
-  throw new InputError(`ig.steps must be a whole number from 1 to ${MAX_FIXED_STEPS}.`, 'ig.steps');
 }
 
 function stepsAllowed(tokens: number, fixedSteps?: number): number {

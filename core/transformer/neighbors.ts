@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Neighbor } from '../contracts.js';
+import { rounded } from '../results.js';
 import type { Embeddings } from './graph/embeddings.js';
 import type { PieceTokenizer } from './tokenizer.js';
 import { dot, meanOf, rowsOf } from './vectors.js';
@@ -33,7 +34,7 @@ export async function nearestWords(
     const candidate = await tokenizer.decode([id]);
     const isWholeWord =
       /^\p{L}[\p{L}\p{M}]*$/u.test(candidate) && (await tokenizer.ids(` ${candidate}`)).join() === String(id);
-    if (isWholeWord) neighbors.push({ word: candidate, similarity: similarities[id] });
+    if (isWholeWord) neighbors.push({ word: candidate, similarity: rounded(similarities[id]) });
   }
   return neighbors;
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Attributed, IgOptions, Neighbor, Network, Passage, Runtime, Subsets } from '../contracts.js';
 import { InputError, messageOf } from '../errors.js';
 import type { ModelFile } from '../model-file.js';
-import { attribute, checkSteps } from './attribute.js';
+import { attribute } from './attribute.js';
 import { chunks, Encoder } from './encoder.js';
 import { checkInputs } from './graph/feeds.js';
 import { fromModel } from './graph/graph.js';
@@ -65,7 +65,6 @@ class Transformer implements Network {
     options: IgOptions,
     signal?: AbortSignal,
   ): Promise<Attributed[]> {
-    checkSteps(options);
     const reason = this.reader.manifest.card.unsupported?.ig;
     if (reason) throw new InputError(`This model does not support ig: ${reason}`, 'methods');
     const sampler = await (this.sampler ??= this.openSampler());

@@ -2,11 +2,11 @@ import type { Runtime } from '../contracts.js';
 import type { Manifest } from '../manifest.js';
 import { Tensor } from '../onnx/session.js';
 import { batchSize, chunks } from './encoder.js';
-import { differentiate } from './gradient/differentiate.js';
+import { differentiate, pathOf } from './gradient/differentiate.js';
 import { NoGradient } from './gradient/tape.js';
 import type { Embeddings } from './graph/embeddings.js';
 import { feedsFor } from './graph/feeds.js';
-import { DataType, operatorOf, type Graph } from './graph/graph.js';
+import { DataType, type Graph } from './graph/graph.js';
 import type { Probe } from './graph/probe.js';
 import { StagedGraph } from './graph/stages.js';
 import type { PathPoint } from './quadrature.js';
@@ -30,10 +30,11 @@ export function gradientGraph(
   head: Manifest['head'],
 ): { graph: Graph; gradient: string } {
   if (!embeddings.value) {
+    // An operator with no gradient is the likelier cause, and the more useful one to name.
+    pathOf(embeddings.graph, LOGITS, embeddings.lookup.output[0]);
     const type = DataType[embeddings.table.dataType!].toLowerCase();
-    const operators = embeddings.readers.map(operatorOf).join(' and ');
     throw new NoGradient(
-      `its ${type} word embeddings go through ${operators}, with no gradient. Pack a plain float32 export.`,
+      `its ${embeddings.lookup.opType} operator gives ${type} embeddings, and gradients need float32.`,
     );
   }
   return differentiate(embeddings.detached(), probe, {

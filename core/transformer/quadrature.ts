@@ -8,7 +8,7 @@ import { dot, sum, weightedSum } from './vectors.js';
 export const TOLERANCE = 0.01;
 /** A bound on the intervals' errors without their signs, so that large ones cannot pass by cancelling. */
 const UNSIGNED_TOLERANCE = 2 * TOLERANCE;
-export const FIRST_POINTS = [0, 0.25, 0.5, 0.75, 1];
+export const FIRST_POINTS = [0, 0.2, 0.4, 0.6, 0.8, 1];
 /** The interpolated path costs nothing to sample. */
 const SAMPLES_PER_INTERVAL = 32;
 

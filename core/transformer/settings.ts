@@ -4,10 +4,12 @@ import { z } from 'zod';
 export const LOGITS = 'logits';
 export const POOLED = 'pooled';
 
+export const MIN_WINDOW = 8;
+
 /** The `transformer` section of a model file. */
 export const settingsSchema = z.object({
   /** The most tokens in one sequence, special ones included. */
-  window: z.int().positive(),
+  window: z.int().min(MIN_WINDOW),
   /** The token of the IG baseline. */
   padId: z.int().nonnegative().optional(),
   /** For a softmax model, the scores that flag a whole text when one of its windows has them. */

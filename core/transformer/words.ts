@@ -15,6 +15,8 @@ const RUN = new RegExp(
   'gu',
 );
 
+const STARTS_SPACED_WORD = new RegExp(`^${LETTER}`, 'u');
+
 const segmenter = new Intl.Segmenter('und', { granularity: 'word' });
 
 /** A text's words as a reader sees them, whatever pieces the model cuts them into. Signs count: it reads them too. */
@@ -38,7 +40,7 @@ export function keepWords({ text, tokens }: Passage, isKept: (index: number) => 
     if (!isKept(index)) continue;
     const gap = text.slice(tokens[index - 1]?.end ?? 0, token.start);
     if (index === 0 || isKept(index - 1)) result += gap;
-    else if (result) result += gap || (/^[\p{L}\p{N}]/u.test(token.text) ? ' ' : '');
+    else if (result) result += gap || (STARTS_SPACED_WORD.test(token.text) ? ' ' : '');
     result += token.text;
   }
   return result + text.slice(tokens.at(-1)?.end ?? 0);

@@ -1,7 +1,7 @@
 import { attributeOf, integerAttribute, type Node } from '../graph/graph.js';
 import { unsupported, type Rule, type Tape } from './tape.js';
 
-function throughSoftmax(tape: Tape, gradient: string, y: string, axes: number[]): string {
+export function throughSoftmax(tape: Tape, gradient: string, y: string, axes: number[]): string {
   const weighted = tape.multiply(gradient, y);
   return tape.subtract(weighted, tape.multiply(y, tape.overAxes('ReduceSum', weighted, axes)));
 }
@@ -25,30 +25,6 @@ function throughLayerNorm(tape: Tape, node: Node, scaled: string, x: string, def
     tape.op('Sqrt', [variance]),
   ]);
 }
-
-/** The fused operator keeps its attention weights to itself, so they are computed again. */
-const attention: Rule = (tape, node, gradient, index) => {
-  const [query, key, value, mask, ...past] = node.input;
-  const [shape, keyShape] = [tape.shape(query), tape.shape(key)];
-  const isPlain =
-    !integerAttribute(node, 'is_causal', 0) && !attributeOf(node, 'softcap')?.f && !past.some(Boolean);
-  if (!isPlain || index > 2 || shape.length !== 4 || shape[1] !== keyShape[1])
-    unsupported(node, 'in this form');
-
-  const scale = attributeOf(node, 'scale')?.f ?? Number(shape[3]) ** -0.5;
-  const product = (left: string, right: string): string => tape.op('MatMul', [left, right]);
-  // The three inputs' copies of these nodes are merged by the runtime.
-  let logits = tape.multiply(product(query, tape.transposed(key, 4)), scale);
-  if (mask && tape.isBoolean(mask)) logits = tape.op('Where', [mask, logits, tape.scalar(-Infinity)]);
-  else if (mask) logits = tape.add(logits, mask);
-  const weights = tape.op('Softmax', [logits]);
-  if (index === 2) return product(tape.transposed(weights, 4), gradient);
-  const ofLogits = throughSoftmax(tape, product(gradient, tape.transposed(value, 4)), weights, [3]);
-  return tape.multiply(
-    index === 0 ? product(ofLogits, key) : product(tape.transposed(ofLogits, 4), query),
-    scale,
-  );
-};
 
 export const layerRules: Record<string, Rule> = {
   MatMul: (tape, node, gradient, index) => {
@@ -76,7 +52,6 @@ export const layerRules: Record<string, Rule> = {
         : [integerAttribute(node, 'axis', -1)];
     return throughSoftmax(tape, gradient, node.output[0], axes);
   },
-  Attention: attention,
   LayerNormalization: (tape, node, gradient, index) => {
     if (index > 0) unsupported(node, 'for its scale or bias');
     const [x, scale] = node.input;

@@ -15,8 +15,8 @@ const KEEPS_IDS = /^(Identity|Cast|Reshape)$/;
 export class Embeddings {
   readonly rows: number;
   readonly width: number;
-  /** The node that reads the table, and the one that turns its rows into floats if that is another. */
-  readonly readers: Node[];
+  /** The node that reads the table. */
+  readonly lookup: Node;
   readonly table: Onnx.ITensorProto;
   /** The node that gives the embeddings in float32, where the graph has one. */
   private readonly source?: Node;
@@ -24,20 +24,26 @@ export class Embeddings {
 
   constructor(readonly graph: Graph) {
     const ids = descendants(graph.nodes, [IDS], ({ opType }) => KEEPS_IDS.test(opType));
+    // Static quantisation converts the whole table before the lookup, and dynamic quantisation the rows after it.
+    const dequantisers = graph.nodes.filter(({ opType }) => opType === 'DequantizeLinear');
+    const stored = new Map(dequantisers.map(({ input, output }) => [output[0], input[0]]));
     const tableOf = ({ input }: Node): Onnx.ITensorProto | undefined =>
-      input.map((name) => graph.weights.get(name)).find((weight) => weight?.dims?.length === 2);
+      input
+        .map((name) => graph.weights.get(stored.get(name) ?? name))
+        .find((weight) => weight?.dims?.length === 2);
     const lookup = graph.nodes.find((node) => node.input.some((name) => ids.has(name)) && tableOf(node));
     if (!lookup) throw new InputError(`The graph does not look ${IDS} up in a table of embeddings.`);
 
     this.table = tableOf(lookup)!;
     [this.rows, this.width] = dimsOf(this.table);
-    const [next, ...others] = graph.nodes.filter(({ input }) => input.includes(lookup.output[0]));
-    const isQuantised = next?.opType === 'DequantizeLinear';
-    this.readers = isQuantised ? [lookup, next] : [lookup];
-    const zeroPoint = isQuantised ? constantOf(graph, next.input[2])?.[0] : 0;
-    this.read = readerOf(this.table, zeroPoint ?? 0);
+    this.lookup = lookup;
+    const dequantiser = dequantisers.find(({ input }) =>
+      [this.table.name, lookup.output[0]].includes(input[0]),
+    );
+    this.read = readerOf(this.table, (dequantiser && constantOf(graph, dequantiser.input[2])?.[0]) ?? 0);
 
     if (lookup.opType !== 'Gather') return;
+    const [next, ...others] = graph.nodes.filter(({ input }) => input.includes(lookup.output[0]));
     const isWidened = next?.opType === 'Cast' && integerAttribute(next, 'to', 0) === DataType.FLOAT;
     if (this.table.dataType === DataType.FLOAT) this.source = lookup;
     else if (isWidened && others.length === 0) this.source = next;

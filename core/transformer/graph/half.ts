@@ -6,13 +6,7 @@ import { DataType, extend, type Graph } from './graph.js';
 /** Stores a float32 table of word embeddings in 16 bits. All arithmetic stays in float32. */
 export function withHalfEmbeddings(graph: Graph): Graph {
   const embeddings = new Embeddings(graph);
-  const {
-    table,
-    rows,
-    width,
-    value,
-    readers: [lookup],
-  } = embeddings;
+  const { table, rows, width, value, lookup } = embeddings;
   if (value !== lookup.output[0]) return graph;
 
   const halves = new Float16Array(rows * width);

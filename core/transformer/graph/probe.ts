@@ -1,6 +1,7 @@
+import { GraphBuilder } from '../../onnx/graph.js';
 import { createSession } from '../../onnx/session.js';
-import { toModel, dimsOf, type Graph, type Shapes } from './graph.js';
-import { pick, type Values } from './stages.js';
+import { dimsOf, extend, toModel, type Graph, type Shapes } from './graph.js';
+import type { Values } from './stages.js';
 
 export const BATCH = 'batch';
 export const SEQUENCE = 'sequence';
@@ -22,31 +23,44 @@ export async function probe(
   graph: Graph,
   feeds: (batch: number, sequence: number) => Values,
 ): Promise<Probe> {
-  const outputs = graph.nodes.flatMap(({ output }) => output.filter(Boolean).map((name) => ({ name })));
+  const values = graph.nodes.flatMap(({ output }) => output.filter(Boolean));
+  const measured = [...graph.inputs.map(({ name }) => name!), ...values];
+  const builder = new GraphBuilder('probe');
+  const measures = measured.map((name) => builder.op('Shape', [name]));
+  // The values themselves are outputs only so that the session tells their types.
+  const model = toModel(
+    extend(graph, builder, [...graph.nodes, ...builder.nodes]),
+    [...values, ...measures].map((name) => ({ name })),
+  );
   const session = await createSession(
-    toModel(graph, outputs),
+    model,
     { device: 'cpu', threads: 1 },
     { graphOptimizationLevel: 'disabled' },
   );
-  const runs: Values[] = [];
   try {
+    const runs: number[][][] = [];
     for (const { batch, sequence } of SIZES) {
-      const inputs = feeds(batch, sequence);
-      runs.push({ ...inputs, ...(await session.run(pick(inputs, session.inputNames))) });
+      const results = await session.run(feeds(batch, sequence), measures);
+      runs.push(measures.map((name) => Array.from(results[name].data as BigInt64Array, Number)));
     }
+    const [first, second] = runs;
+    const shapes = measured.map((name, index) => [
+      name,
+      first[index].map((size, axis) => nameSize(size, second[index][axis])),
+    ]);
+    const types = session.outputMetadata
+      .slice(0, values.length)
+      .map((value) => [value.name, value.isTensor ? value.type : 'other']);
+    return {
+      shapes: Object.fromEntries([
+        ...[...graph.weights].map(([name, tensor]) => [name, dimsOf(tensor)]),
+        ...shapes,
+      ]),
+      types: Object.fromEntries(types),
+    };
   } finally {
     await session.release();
   }
-
-  const shapes: Shapes = Object.fromEntries(
-    [...graph.weights].map(([name, tensor]) => [name, dimsOf(tensor)]),
-  );
-  const types: Probe['types'] = {};
-  for (const [name, { dims, type }] of Object.entries(runs[0])) {
-    shapes[name] = dims.map((size, axis) => nameSize(size, runs[1][name].dims[axis]));
-    types[name] = type;
-  }
-  return { shapes, types };
 }
 
 function nameSize(first: number, second: number): number | string {

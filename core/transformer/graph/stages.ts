@@ -123,6 +123,6 @@ function valueInfo(metadata: InferenceSession.ValueMetadata): Onnx.IValueInfoPro
   return { name, type: { tensorType } };
 }
 
-export function pick(values: Values, names: readonly string[]): Values {
+function pick(values: Values, names: readonly string[]): Values {
   return Object.fromEntries(names.map((name) => [name, values[name]]));
 }
