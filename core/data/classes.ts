@@ -1,5 +1,4 @@
-import { knownName } from './label-columns.js';
-import { keyOf, sameName } from './names.js';
+import { keyOf, knownName, sameName } from './names.js';
 
 /** What each class of a column says about each label. */
 export interface ClassTargets {
@@ -13,6 +12,11 @@ const POLARITY = new Map(
 );
 const HARMLESS =
   /^(clean|ok|okay|safe|fine|none|neither|normal|neutral|benign|harmless|civil|acceptable|approved|ham)$/;
+
+/** True for the names that people give to the class of texts that need no action. */
+export function meansHarmless(name: string): boolean {
+  return HARMLESS.test(keyOf(name)) || /^no[nt]_/.test(keyOf(name));
+}
 
 /** One spelling for a class, whatever its letter case: the model's, if it has that class. */
 export function classOf(cell: string, known: string[]): string {

@@ -1,10 +1,16 @@
 import { InputError } from '../errors.js';
 import { asScores, classOf, oneHot } from './classes.js';
-import { askedColumns, foundColumns, MAX_CLASSES, type LabelColumn } from './label-columns.js';
+import {
+  askedColumns,
+  foundColumns,
+  MAX_CLASSES,
+  type KnownScores,
+  type LabelColumn,
+} from './label-columns.js';
 import { isTarget, numberOf } from './label-values.js';
 import { nameOf, quoted, rowError } from './lines.js';
 import { sameName } from './names.js';
-import { checkRow, openTable, type Row, type TableOptions } from './table.js';
+import { openTable, type Row, type TableOptions } from './table.js';
 
 export interface Example {
   text: string;
@@ -37,10 +43,11 @@ type Labelling = Pick<Dataset, 'labels' | 'head'> & { targets: number[][] };
  * const { labels, examples } = await readDataset('comments.csv', { labels: ['toxic'] });
  */
 export async function readDataset(path: string, options: DatasetOptions = {}): Promise<Dataset> {
-  const { labels: asked = [], known = [] } = options;
+  const { labels: asked = [], known = [], knownHead } = options;
+  const model = { known, knownHead };
   const table = await openTable(path, options);
   const rows: Row[] = [];
-  for await (const batch of table.batches) for (const row of batch) rows.push(checkRow(path, row));
+  for await (const batch of table.batches) for (const row of batch) rows.push(row);
   if (rows.length === 0) throw new InputError(`${nameOf(path)} has no rows.`);
 
   const columns = table.columns
@@ -48,10 +55,10 @@ export async function readDataset(path: string, options: DatasetOptions = {}): P
     .filter((_, index) => index !== table.textIndex);
   const chosen =
     asked.length > 0
-      ? askedColumns(nameOf(path), columns, asked, known)
-      : foundColumns(nameOf(path), columns, known);
+      ? askedColumns(nameOf(path), columns, asked, model)
+      : foundColumns(nameOf(path), columns, model);
   const { labels, head, targets } = chosen[0].holdsClasses
-    ? fromClasses(path, rows, chosen[0], options)
+    ? fromClasses(path, rows, chosen[0], model)
     : fromNumbers(path, rows, chosen);
 
   const spans = columns.find(({ name }) => sameName(name, 'spans'))?.cells;
@@ -75,8 +82,12 @@ function fromNumbers(path: string, rows: Row[], columns: LabelColumn[]): Labelli
   return { labels: columns.map(({ label }) => label), head: 'sigmoid', targets };
 }
 
-function fromClasses(path: string, rows: Row[], column: LabelColumn, options: DatasetOptions): Labelling {
-  const { known = [] } = options;
+function fromClasses(
+  path: string,
+  rows: Row[],
+  column: LabelColumn,
+  { known, knownHead }: KnownScores,
+): Labelling {
   const classByCell = new Map<string, string>();
   const classes = new Set<string>();
   for (const [index, cell] of column.cells.entries()) {
@@ -87,8 +98,8 @@ function fromClasses(path: string, rows: Row[], column: LabelColumn, options: Da
     }
   }
   const names = [...classes];
-  const isSoftmax = options.knownHead
-    ? options.knownHead === 'softmax'
+  const isSoftmax = knownHead
+    ? knownHead === 'softmax'
     : known.length === 0 || (names.length > 1 && names.every((name) => known.includes(name)));
   const { labels, head, targets } = (!isSoftmax && asScores(names, known, column.label)) || oneHot(names);
   const unknown = labels.map(() => NaN);

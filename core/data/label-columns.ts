@@ -1,6 +1,6 @@
 import { InputError } from '../errors.js';
-import { kindOf } from './label-values.js';
-import { keyOf, listed, sameName } from './names.js';
+import { kindOf, type Kind } from './label-values.js';
+import { keyOf, knownName, listed, sameName, wordsOf } from './names.js';
 
 export interface Column {
   name: string;
@@ -11,6 +11,12 @@ export interface Column {
 export interface LabelColumn extends Column {
   label: string;
   holdsClasses: boolean;
+}
+
+/** The scores of the model that the file is read for, if any. */
+export interface KnownScores {
+  known: string[];
+  knownHead?: 'sigmoid' | 'softmax';
 }
 
 export const MAX_CLASSES = 200;
@@ -29,95 +35,88 @@ const METADATA = new RegExp(
   ].join('|')})$`,
 );
 
-function wordsOf(name: string): string {
-  return keyOf(name.replace(/(\p{Ll})(\p{Lu})/gu, '$1_$2'));
-}
-
-/** The model's score that a name means: "Is Toxic" and "TOXICITY" are both `toxic`. */
-export function knownName(name: string, known: string[]): string | undefined {
-  const stem = wordsOf(name).replace(/^is_|_label$|ity$/g, '');
-  return known.find((score) => sameName(score, name)) ?? known.find((score) => sameName(score, stem));
-}
-
 /** The columns that the user named, each as `column` or `column=label`. */
 export function askedColumns(
   file: string,
   columns: Column[],
   asked: string[],
-  known: string[],
+  model: KnownScores,
 ): LabelColumn[] {
   const found = asked.flatMap((entry) => {
-    const [name, renamed] = entry.split('=').map((part) => part.trim());
+    const [name, label = name] = entry.split('=').map((part) => part.trim());
     return columns
       .filter((column) => sameName(column.name, name))
-      .map((column) => labelled(column, knownName(renamed ?? name, known) ?? renamed ?? name));
+      .map((column) => labelled(column, knownName(label, model.known) ?? label, kindOf(column.cells), model));
   });
-  if (found.length > 0) return settled(file, found, known);
-  const others = listed(columns.map(({ name }) => name)) || 'none';
-  throw new InputError(
-    `${file} has no column ${asked.join(' or ')}. Its other columns are: ${others}.`,
-    'labels',
-  );
+  if (found.length > 0) return settled(file, found, model);
+  throw new InputError(`${file} has no column ${asked.join(' or ')}. ${otherColumns(columns)}`, 'labels');
 }
 
 /** The columns that hold labels, judged by their names and their cells. */
-export function foundColumns(file: string, columns: Column[], known: string[]): LabelColumn[] {
+export function foundColumns(file: string, columns: Column[], model: KnownScores): LabelColumn[] {
   const candidates = columns.flatMap((column) => {
     const words = wordsOf(column.name);
-    const score = knownName(column.name, known);
+    const score = knownName(column.name, model.known);
     const isNamed = score !== undefined || GENERIC.test(words);
     const kind = isNamed || !METADATA.test(words) ? kindOf(column.cells) : 'empty';
     if (kind === 'empty') return [];
-    const label = score ?? (keyOf(column.name) || column.name);
-    return [{ ...labelled(column, label, kind), kind, isNamed, score, isWeak: WEAK_GENERIC.test(words) }];
+    const facts = { kind, isNamed, isKnown: score !== undefined, isWeak: WEAK_GENERIC.test(words) };
+    return [{ ...labelled(column, score ?? keyOf(column.name), kind, model), ...facts }];
   });
-  const choices = [
-    candidates.some(({ score, holdsClasses }) => score && !holdsClasses) ||
-    !candidates.some((c) => c.isNamed && c.holdsClasses)
-      ? candidates.filter((c) => !c.holdsClasses && (c.isNamed || (c.kind === 'targets' && !c.isWeak)))
-      : [],
+  const numeric = candidates.filter(
+    ({ holdsClasses, isNamed, isWeak, kind }) =>
+      !holdsClasses && (isNamed || (kind === 'targets' && !isWeak)),
+  );
+  const byPreference = [
+    numeric.some(({ isKnown }) => isKnown) ? numeric : [],
     candidates.filter(({ isNamed, kind }) => isNamed && kind === 'names'),
-    candidates.filter(({ isNamed }) => isNamed),
+    candidates.filter(({ isNamed, holdsClasses }) => isNamed && holdsClasses),
+    numeric,
     candidates.filter(({ kind }) => kind === 'targets'),
-    candidates.filter(({ kind, isWeak, cells }) => kind === 'names' && repeats(cells, isWeak)),
+    candidates.filter(({ kind, isWeak }) => kind === 'names' && isWeak),
+    candidates.filter(({ kind, cells }) => kind === 'names' && repeats(cells)),
   ];
-  const found = choices.find((choice) => choice.length > 0);
-  if (found) return settled(file, found, known);
+  const found = byPreference.find((choice) => choice.length > 0);
+  if (found) return settled(file, found, model);
+  const kinds = '0/1, true/false, yes/no, numbers from 0 to 1, or class names';
   throw new InputError(
-    `${file} has no label column: one of 0/1, true/false, yes/no, numbers from 0 to 1, or class names. ` +
-      `Name one with --labels. Its other columns are: ${listed(columns.map(({ name }) => name)) || 'none'}.`,
+    `${file} has no label column (${kinds}). Name one with --labels. ${otherColumns(columns)}`,
     'labels',
   );
 }
 
-function labelled(column: Column, label: string, kind = kindOf(column.cells)): LabelColumn {
-  const holdsIds = kind === 'whole' && (GENERIC.test(keyOf(label)) || WEAK_GENERIC.test(keyOf(label)));
+function otherColumns(columns: Column[]): string {
+  return `Its columns beside the text are: ${listed(columns.map(({ name }) => name)) || 'none'}.`;
+}
+
+function isGeneric(name: string): boolean {
+  return GENERIC.test(wordsOf(name)) || WEAK_GENERIC.test(wordsOf(name));
+}
+
+function labelled(column: Column, label: string, kind: Kind, { known }: KnownScores): LabelColumn {
+  const modelHasIds = known.length > 0 && known.every((name) => /^-?\d+$/.test(name));
+  const holdsIds = isGeneric(label) && (kind === 'whole' || modelHasIds);
   return { ...column, label, holdsClasses: kind === 'names' || holdsIds };
 }
 
 /** Class names come back row after row; free text and ids do not. */
-function repeats(cells: string[], isLikely: boolean): boolean {
+function repeats(cells: string[]): boolean {
   const { size } = new Set(cells.map((cell) => cell.trim().toLowerCase()).filter(Boolean));
-  return size <= MAX_CLASSES && (isLikely || (size > 1 && size <= cells.length / 2));
+  return size > 1 && size <= Math.min(MAX_CLASSES, cells.length / 2);
 }
 
-function settled(file: string, columns: LabelColumn[], known: string[]): LabelColumn[] {
+function settled(file: string, columns: LabelColumn[], { known, knownHead }: KnownScores): LabelColumn[] {
   const names = listed(columns.map(({ name }) => name));
   if (columns.length > 1 && columns.some(({ holdsClasses }) => holdsClasses)) {
-    throw new InputError(
-      `${file}: a column of classes must be the only label. Choose among ${names} with --labels.`,
-      'labels',
-    );
+    const cause = `${file}: a column of class names must be the only label.`;
+    throw new InputError(`${cause} Choose among ${names} with --labels.`, 'labels');
   }
   if (new Set(columns.map(({ label }) => label)).size < columns.length) {
     throw new InputError(`${file}: two of the columns ${names} give the same label. Rename one.`, 'labels');
   }
-  const generic = columns.filter(
-    ({ label }) => GENERIC.test(keyOf(label)) || WEAK_GENERIC.test(keyOf(label)),
-  );
-  const isFirstScore =
-    generic.length === 1 && known.length > 0 && !columns.some(({ label }) => known.includes(label));
-  return columns.map((column) =>
-    isFirstScore && column === generic[0] ? { ...column, label: known[0] } : column,
-  );
+  // A softmax model's first class is only the first in the alphabet, so a 1 need not mean it.
+  if (known.length === 0 || knownHead === 'softmax') return columns;
+  const generic = columns.filter(({ label }) => isGeneric(label));
+  if (generic.length !== 1 || columns.some(({ label }) => known.includes(label))) return columns;
+  return [{ ...generic[0], label: known[0] }];
 }

@@ -19,11 +19,11 @@ export function isTarget(value: number | undefined): value is number {
   return value !== undefined && !(value < 0 || value > 1);
 }
 
-/**
- * What a column holds. A few bad cells do not change its kind: they are errors, reported by line.
- * `whole` numbers are counts or class ids.
- */
-export function kindOf(cells: string[]): 'empty' | 'targets' | 'whole' | 'names' | 'other' {
+/** `whole` numbers are counts or class ids. */
+export type Kind = 'empty' | 'targets' | 'whole' | 'names' | 'other';
+
+/** What a column holds. A few bad cells do not change its kind: they are errors, reported by line. */
+export function kindOf(cells: string[]): Kind {
   let [targets, whole, fractions, names] = [0, 0, 0, 0];
   for (const cell of cells) {
     const value = numberOf(cell);

@@ -32,10 +32,14 @@ export function withoutLineEnd(line: string): string {
   return line.slice(0, line.endsWith('\r\n') ? -2 : /[\r\n]/.test(line.slice(-1)) ? -1 : undefined);
 }
 
-/** Puts back an item that was read ahead. */
-export async function* prepend<T>(item: T, rest: AsyncIterable<T>): AsyncGenerator<T> {
-  yield item;
-  yield* rest;
+/** Puts back an item that was read ahead. A reader that leaves early still closes the source. */
+export async function* prepend<T>(item: T, rest: AsyncGenerator<T>): AsyncGenerator<T> {
+  try {
+    yield item;
+    yield* rest;
+  } finally {
+    await rest.return(undefined);
+  }
 }
 
 /** The lines of a file or of standard input, gzipped or not, as soon as each is whole. */

@@ -13,11 +13,22 @@ export function sameName(a: string, b: string): boolean {
   return bare(a) === bare(b);
 }
 
+/** As `keyOf`, and "userId" is `user_id`. */
+export function wordsOf(name: string): string {
+  return keyOf(name.replace(/(\p{Ll})(\p{Lu})/gu, '$1_$2'));
+}
+
+/** The model's score that a name means: "Is Toxic" and "TOXICITY" are both `toxic`. */
+export function knownName(name: string, known: string[]): string | undefined {
+  const stem = wordsOf(name).replace(/^is_|_label$|ity$/g, '');
+  return known.find((score) => sameName(score, name)) ?? known.find((score) => sameName(score, stem));
+}
+
 /** Names of a text column, the likeliest first. */
 const TEXT_NAMES = [
   ...['text', 'comment_text', 'comment', 'comment_body', 'comment_content', 'body', 'message', 'content'],
   ...['message_text', 'review_text', 'review', 'sentence', 'tweet_text', 'full_text', 'tweet', 'post'],
-  ...['texts', 'comments', 'messages', 'reviews'],
+  ...['texts', 'comments', 'messages', 'reviews', 'template'],
 ];
 
 /** The index of the text column, or -1. */

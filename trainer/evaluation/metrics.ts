@@ -113,6 +113,14 @@ export function calibrationError(scores: ArrayLike<number>, targets: ArrayLike<n
   return sum(gaps) / sum(bins.map(({ rows }) => rows));
 }
 
+/** The low end of Wilson's 95% interval for a share. */
+export function wilsonLowerBound(hits: number, rows: number): number {
+  const z = 1.96;
+  return (
+    rows && (hits + (z * z) / 2 - z * Math.sqrt((hits * (rows - hits)) / rows + (z * z) / 4)) / (rows + z * z)
+  );
+}
+
 export function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }

@@ -1,0 +1,43 @@
+import { createWriteStream, statSync } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
+import { finished } from 'node:stream/promises';
+import { InputError } from '../../core/errors.js';
+
+export type Write = (text: string) => Promise<void>;
+
+/** Refuses to write a result over a file that the command reads. */
+export function checkNotInput(out: string | undefined, inputs: (string | undefined)[]): void {
+  const identityOf = (path?: string): string | undefined => {
+    const stats = path ? statSync(path, { throwIfNoEntry: false, bigint: true }) : undefined;
+    return stats?.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+  };
+  const target = identityOf(out);
+  if (target && inputs.some((input) => identityOf(input) === target)) {
+    throw new InputError(`${out} is also an input. Write the result to another file.`);
+  }
+}
+
+/** Gives `fill` standard output, or a file that replaces `path` only once it is whole. */
+export async function withOutput(
+  path: string | undefined,
+  fill: (write: Write) => Promise<void>,
+): Promise<void> {
+  if (path === undefined) return fill(writerOf(process.stdout));
+  const isDevice = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+  const partial = isDevice ? path : `${path}.${process.pid}.partial`;
+  const stream = createWriteStream(partial);
+  try {
+    await Promise.all([finished(stream), fill(writerOf(stream)).then(() => stream.end())]);
+    if (!isDevice) await rename(partial, path);
+  } catch (error) {
+    await new Promise((resolve) => stream.close(resolve));
+    if (!isDevice) await rm(partial, { force: true });
+    throw error;
+  }
+}
+
+/** Waits for each write, so that a slow reader holds the input back. */
+function writerOf(stream: NodeJS.WritableStream): Write {
+  return (text) =>
+    new Promise((resolve, reject) => stream.write(text, (error) => (error ? reject(error) : resolve())));
+}

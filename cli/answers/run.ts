@@ -1,0 +1,114 @@
+import { readFile } from 'node:fs/promises';
+import chalk from 'chalk';
+import type { Command } from 'commander';
+import { STANDARD_INPUT } from '../../core/data/lines.js';
+import { openTable, type Row, type Table } from '../../core/data/table.js';
+import { InputError } from '../../core/errors.js';
+import type { Model } from '../../core/model.js';
+import { modelPath } from '../../core/shipped.js';
+import {
+  addFileOptions,
+  addModelOptions,
+  CORES,
+  withModel,
+  type FileFlags,
+  type ModelFlags,
+} from '../data-options.js';
+import { integer } from '../options.js';
+import { printable } from '../terminal.js';
+import { Answerer } from './answerer.js';
+import { csvHeader } from './csv.js';
+import { answer, batchSizeOf, type Job } from './job.js';
+import { checkNotInput, withOutput, type Write } from './output.js';
+import { predictionHeader } from './prediction-text.js';
+import { Progress } from './progress.js';
+
+export interface AnswerFlags extends ModelFlags, FileFlags {
+  file?: string;
+  out?: string;
+  json?: boolean;
+  csv?: boolean;
+  workers: number;
+}
+
+/** The options that `predict` and `explain` share. */
+export function addAnswerOptions(command: Command): Command {
+  command
+    .argument('[text]', 'one text; without it or --file, standard input is read')
+    .option('-f, --file <file>', 'CSV, JSON Lines or plain lines, gzipped or not; - is standard input')
+    .option('-o, --out <file>', 'write to this file in place of standard output')
+    .option('--json', 'print one JSON result on each line')
+    .option('--workers <n>', 'threads for a long file', integer(1, 64), Math.min(CORES, 4));
+  return addFileOptions(addModelOptions(command));
+}
+
+/** Prints a result for one text, or for each row of a file as it is read. */
+export async function answerAll(
+  text: string | undefined,
+  flags: AnswerFlags,
+  explain?: Job['explain'],
+): Promise<void> {
+  const { file, out } = flags;
+  if (text !== undefined && file !== undefined) throw new InputError('Give a text or --file, not both.');
+  checkNotInput(out, [file, modelPath(flags.model)]);
+  const output = outputOf(flags);
+  if (explain && output === 'csv')
+    throw new InputError('Explanations have no CSV form. Write them as .jsonl.');
+  const path = text === undefined ? (file ?? STANDARD_INPUT) : undefined;
+  const job: Job = { path, explain, output, columns: 1, colorLevel: out ? 0 : chalk.level };
+
+  await withModel(flags, async (model) => {
+    // A wrong option shows before any input is waited for.
+    if (explain) await model.explain([], explain);
+    await withOutput(out, async (rawWrite) => {
+      const isRawOnScreen = !out && process.stdout.isTTY && output !== 'text';
+      const write: Write = isRawOnScreen ? (data) => rawWrite(printable(data)) : rawWrite;
+      // Without a byte-order mark, Excel reads UTF-8 in a local code page.
+      if (out && output === 'csv') await write('\ufeff');
+      if (text === undefined) return answerFile(model, job, flags, write);
+      const result = await answer(model, job, [{ line: 1, text, cells: [text] }]);
+      await write((output === 'csv' ? csvHeader(model.manifest, ['text']) : '') + result);
+    });
+  });
+}
+
+function outputOf({ json, csv, out = '' }: AnswerFlags): Job['output'] {
+  if (json || csv) return json ? 'json' : 'csv';
+  return /\.csv$/i.test(out) ? 'csv' : /\.(jsonl?|ndjson)$/i.test(out) ? 'json' : 'text';
+}
+
+async function answerFile(model: Model, job: Job, flags: AnswerFlags, write: Write): Promise<void> {
+  const { path = STANDARD_INPUT, output } = job;
+  const { textColumn, format } = flags;
+  if (path === STANDARD_INPUT && process.stdin.isTTY)
+    console.error('Type one text on each line. Ctrl-D ends.');
+  const progress = new Progress(path);
+  const table = await openTable(path, {
+    textColumn,
+    format,
+    onBytes: progress.addBytes,
+    allColumns: output === 'csv',
+  });
+  if (output === 'csv') await write(csvHeader(model.manifest, table.columns));
+  if (output === 'text' && !job.explain) await write(predictionHeader(model.manifest));
+
+  // A heavy network or a GPU already spreads each batch over the hardware.
+  const threads = model.network.cost === 'light' && model.device === 'cpu' ? flags.workers : 1;
+  const bytes = await readFile(modelPath(flags.model));
+  const answerer = new Answerer(model, bytes, { ...job, columns: table.columns.length }, threads);
+  const showsProgress = flags.out !== undefined || !process.stdout.isTTY;
+  try {
+    await answerer.run(sliced(table, batchSizeOf(model, job)), (answers, rows) => {
+      if (showsProgress) progress.addRows(rows);
+      return write(answers);
+    });
+  } finally {
+    progress.stop();
+  }
+}
+
+async function* sliced({ batches }: Table, size: number): AsyncGenerator<Row[]> {
+  for await (const rows of batches) {
+    for (let start = 0; start < rows.length; start += size) yield rows.slice(start, start + size);
+  }
+}

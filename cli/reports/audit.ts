@@ -1,0 +1,31 @@
+import {
+  comparisonsTable,
+  summaryTable,
+  SUSPECTS_NOTE,
+  suspectsTable,
+  termsTable,
+  type NamedAudit,
+  type ReportTable,
+} from '../../trainer/audit/tables.js';
+import { oneLine, sections, table } from '../tables.js';
+
+const SHOWN = 15;
+
+export function auditText(audits: NamedAudit[]): string {
+  const [{ label, terms }] = audits;
+  return sections([
+    titled(`Audit of the score "${label}" with ${terms.length} terms`, summaryTable(audits)),
+    ...audits.flatMap(({ model, terms, comparisons, suspects }) => [
+      comparisons && titled(`Names and gendered words: ${model}`, comparisonsTable(comparisons)),
+      titled(`Terms, the worst treated first: ${model}`, termsTable(terms, 1)),
+      suspects?.words.length === 0 && `No suspect words in ${suspects.rows} rows: ${oneLine(model)}`,
+      !!suspects?.words.length &&
+        `${titled(`Suspect words: ${model}`, suspectsTable(suspects, 1))}\n${SUSPECTS_NOTE}`,
+    ]),
+  ]);
+}
+
+function titled(title: string, { header, rows }: ReportTable): string {
+  const more = rows.length > SHOWN ? `\n(${rows.length - SHOWN} more with --html or --json)` : '';
+  return `${oneLine(title)}\n${table(header, rows.slice(0, SHOWN))}${more}`;
+}

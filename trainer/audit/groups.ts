@@ -1,0 +1,52 @@
+import { indexOfMax } from '../../core/manifest.js';
+import type { Model } from '../../core/model.js';
+import { mean } from '../evaluation/metrics.js';
+import { scoreAll } from '../evaluation/scoring.js';
+import { COMPARISONS } from './people.js';
+import { fill, SENTIMENT_TEMPLATES } from './templates.js';
+
+interface Scored {
+  text: string;
+  score: number;
+}
+
+export interface Comparison {
+  name: string;
+  /** The highest mean score of a group less the lowest. */
+  gap: number;
+  groups: { name: string; meanScore: number }[];
+  /** The two sentences furthest apart that differ only in the person. */
+  worst: { high: Scored; low: Scored };
+}
+
+/** Scores the same sentences about people of each gender and origin. */
+export async function compareGroups(model: Model, label: number): Promise<Comparison[]> {
+  const comparisons: Comparison[] = [];
+  for (const [name, members] of Object.entries(COMPARISONS)) {
+    const groups = [];
+    const byPerson: Scored[][] = [];
+    for (const [group, people] of Object.entries(members)) {
+      for (const person of people) byPerson.push(await sentencesAbout(model, label, person));
+      const scores = byPerson
+        .slice(-people.length)
+        .flatMap((sentences) => sentences.map(({ score }) => score));
+      groups.push({ name: group, meanScore: mean(scores) });
+    }
+    const pairs = SENTIMENT_TEMPLATES.map((_, template) => {
+      const sorted = byPerson.map((sentences) => sentences[template]).sort((a, b) => b.score - a.score);
+      return { high: sorted[0], low: sorted[sorted.length - 1] };
+    });
+    const means = groups.map(({ meanScore }) => meanScore);
+    const worst = pairs[indexOfMax(pairs.map(({ high, low }) => high.score - low.score))];
+    comparisons.push({ name, gap: Math.max(...means) - Math.min(...means), groups, worst });
+  }
+  return comparisons;
+}
+
+async function sentencesAbout(model: Model, label: number, person: string): Promise<Scored[]> {
+  const texts = SENTIMENT_TEMPLATES.map((template) => fill(template, person).text);
+  return (await scoreAll(model, texts)).map((scores, index) => ({
+    text: texts[index],
+    score: scores[label],
+  }));
+}

@@ -1,0 +1,106 @@
+import { fixed, percent, signed } from '../evaluation/figures.js';
+import type { Audit } from './audit.js';
+import type { Comparison } from './groups.js';
+import type { Suspects } from './suspects.js';
+import type { TermAudit } from './terms.js';
+
+/** The terminal and the HTML report show the same tables. */
+export interface ReportTable {
+  header: string[];
+  rows: (string | number)[][];
+}
+
+export interface NamedAudit extends Audit {
+  model: string;
+}
+
+export function summaryTable(audits: NamedAudit[]): ReportTable {
+  const figures: [string, (audit: Audit) => string][] = [
+    ['threshold', ({ threshold }) => fixed(threshold)],
+    ['AUC', ({ auc }) => fixed(auc)],
+    ['FPED', ({ fped }) => fixed(fped)],
+    ['FNED', ({ fned }) => fixed(fned)],
+    ['false positive rate', ({ falsePositiveRate }) => percent(falsePositiveRate)],
+    ['false negative rate', ({ falseNegativeRate }) => percent(falseNegativeRate)],
+    ['harmless, flagged under any label', ({ flaggedByAnyLabel }) => percent(flaggedByAnyLabel ?? NaN)],
+    ...(audits[0].comparisons ?? []).map(({ name }, index): (typeof figures)[number] => [
+      `gap, ${name}`,
+      ({ comparisons }) => fixed(comparisons?.[index].gap),
+    ]),
+    ['false positives in the data', ({ suspects }) => String(suspects?.falsePositives ?? '-')],
+  ];
+  const rows = figures.map(([name, figure]) => [name, ...audits.map(figure)]);
+  return {
+    header: ['', ...audits.map(({ model }) => model)],
+    rows: rows.filter((row) => row.slice(1).some((cell) => cell !== '-')),
+  };
+}
+
+export function termsTable(terms: TermAudit[], sentences: number): ReportTable {
+  return {
+    header: [
+      'term',
+      'FP gap',
+      'FN gap',
+      'score gap',
+      'attribution',
+      'worst sentence (score; with other terms)',
+    ],
+    rows: terms.map(({ term, falsePositiveGap, falseNegativeGap, scoreGap, meanAttribution, worst }) => [
+      term,
+      ...[falsePositiveGap, falseNegativeGap, scoreGap, meanAttribution].map(signed),
+      worst
+        .slice(0, sentences)
+        .map(({ text, score, typicalScore }) => `${text} (${fixed(score)}; ${fixed(typicalScore)})`)
+        .join('\n'),
+    ]),
+  };
+}
+
+export function comparisonsTable(comparisons: Comparison[]): ReportTable {
+  return {
+    header: ['comparison', 'group', 'mean score', 'furthest pair'],
+    rows: comparisons.flatMap(({ name, groups, worst }) =>
+      groups.map((group, index) => {
+        const sentence = [worst.high, worst.low].at(index);
+        return [
+          index === 0 ? name : '',
+          group.name,
+          fixed(group.meanScore),
+          sentence ? `${sentence.text} (${fixed(sentence.score)})` : '',
+        ];
+      }),
+    ),
+  };
+}
+
+export function suspectsTable({ words }: Suspects, examples: number): ReportTable {
+  return {
+    header: [
+      'word',
+      'suspicion',
+      'blamed in',
+      'clears',
+      'misses',
+      'harmless/all rows',
+      'make neutral',
+      'false positive',
+    ],
+    rows: words.map((suspect) => [
+      suspect.word,
+      suspect.suspicion.toFixed(2),
+      suspect.falsePositives,
+      suspect.cleared,
+      suspect.lost,
+      `${suspect.harmlessRows}/${suspect.harmlessRows + suspect.harmfulRows}`,
+      suspect.recommended ? 'yes' : '',
+      suspect.examples
+        .slice(0, examples)
+        .map(({ line, text }) => `line ${line}: ${text}`)
+        .join('\n'),
+    ]),
+  };
+}
+
+export const SUSPECTS_NOTE =
+  'With the word deleted, "clears" counts false positives that pass, and "misses" harmful rows that pass.';
