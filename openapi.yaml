@@ -331,7 +331,7 @@ components:
           description: Fixes the number of steps. Models with exact IG ignore it.
           type: integer
           minimum: 1
-          maximum: 1000
+          maximum: 1024
     LimeOptions:
       type: object
       additionalProperties: false
@@ -351,7 +351,7 @@ components:
       additionalProperties: false
       properties:
         threshold:
-          description: The score to get under. By default, the model's threshold for the label.
+          description: The score to cross. By default, the one at which the text loses its label.
           $ref: '#/components/schemas/Probability'
 
     ModerateRequest:

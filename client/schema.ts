@@ -272,7 +272,7 @@ export interface components {
         };
         CosineOptions: Record<string, never>;
         CounterfactualOptions: {
-            /** @description The score to get under. By default, the model's threshold for the label. */
+            /** @description The score to cross. By default, the one at which the text loses its label. */
             threshold?: components["schemas"]["Probability"];
         };
         ModerateRequest: {

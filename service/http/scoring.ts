@@ -22,7 +22,7 @@ export function scoringHandlers(
 ): Record<string, Handler> {
   async function answer(response: Response, model: ModelVersion, task: Task, texts: string[]): Promise<void> {
     response.locals.model = model;
-    response.locals.texts = texts.length;
+    if (task.op !== 'neighbors') response.locals.texts = texts.length;
     const results = await residents.run(model, task, texts, clientSignal(response));
     const { name, version } = model;
     const field = task.op === 'neighbors' ? 'neighbors' : 'results';
@@ -50,7 +50,7 @@ export function scoringHandlers(
 
     moderate({ version }, { body }, response) {
       const policy = policies.resolve(body.policy);
-      const model = registry.resolve(policy.model ?? DEFAULT_MODEL, version);
+      const model = registry.resolve(policy.model ?? DEFAULT_MODEL, version, 'policy.model');
       return answer(
         response,
         model,

@@ -33,11 +33,12 @@ export class Registry {
     return this.entries.get(name);
   }
 
-  entry(name: string): ModelEntry {
+  /** @param field where the request named the model */
+  entry(name: string, field = 'name'): ModelEntry {
     const entry = this.find(name);
     if (entry) return entry;
     const names = [...this.entries.keys()].join(', ');
-    throw new ServiceError(404, `There is no model "${name}". The models are ${names}.`, 'name');
+    throw new ServiceError(404, `There is no model "${name}". The models are ${names}.`, field);
   }
 
   activeVersion(name: string): ModelVersion | undefined {
@@ -45,10 +46,10 @@ export class Registry {
   }
 
   /** The given version of a model, or else its active one. Throws a 404. */
-  resolve(name: string, version?: string): ModelVersion {
+  resolve(name: string, version?: string, field?: string): ModelVersion {
     const active = this.active.get(name);
     if (active && (version === undefined || version === active.version)) return active;
-    const model = this.entry(name).versions.find((candidate) => candidate.version === version);
+    const model = this.entry(name, field).versions.find((candidate) => candidate.version === version);
     if (model) return model;
     const problem = version ? `no version ${version}` : 'no active version. Activate one, or pin one';
     throw new ServiceError(404, `The model "${name}" has ${problem}.`, 'version');

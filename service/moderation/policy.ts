@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.js';
 import type { Manifest } from '../../core/manifest.js';
+import { flagsOf } from '../../core/transformer/labels.js';
 
 export const DEFAULT_MODEL = 'toxicity';
 const DEFAULT_BLOCK = 0.9;
@@ -40,12 +41,12 @@ function fromThreshold(threshold: number): Thresholds {
   return { review: threshold, block: Math.max(threshold, DEFAULT_BLOCK) };
 }
 
-/** A softmax or banded model has a score for harmless text too, so none of its labels counts unless named. */
+/** A softmax or banded model has a score for harmless text too, so only its toxicity labels count. */
 export function defaultThresholds(manifest: Manifest): Map<string, Thresholds> {
   const { moderation, labels, thresholds, head, bands } = manifest;
   if (moderation) return new Map(Object.entries(moderation).filter(([label]) => labels.includes(label)));
-  if (head === 'softmax' || bands) return new Map();
-  return new Map(labels.map((label, index) => [label, fromThreshold(thresholds[index])]));
+  const harmful = head === 'softmax' || bands ? flagsOf(labels) : [...labels.keys()];
+  return new Map(harmful.map((index) => [labels[index], fromThreshold(thresholds[index])]));
 }
 
 export function rulesFor(policy: Policy, manifest: Manifest): Rules {

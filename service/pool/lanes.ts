@@ -30,7 +30,7 @@ export function sizeOf({ texts, task }: Job): number {
 
 export function laneOf({ task }: Job, size: number, cost: Network['cost']): Lane {
   const methods = task.op === 'explain' ? (task.options.methods ?? []) : [];
-  if (methods.includes('lime' as never) || methods.includes('counterfactual' as never)) return 'sampling';
+  if (methods.includes('lime') || methods.includes('counterfactual')) return 'sampling';
   if (size > BATCH_CHARACTERS[cost] || task.op === 'neighbors') return 'bulk';
   return cost === 'heavy' && task.op !== 'predict' ? 'bulk' : 'quick';
 }

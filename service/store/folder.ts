@@ -60,7 +60,12 @@ export class FolderStore implements ObjectStore {
     await fs.mkdir(this.root, { recursive: true });
     await withFile(fs.open(join(this.root, `${log}.jsonl`), 'a', 0o600), async (file) => {
       // One system call, so that lines from many writers never interleave.
-      await file.write(line);
+      const { bytesWritten } = await file.write(line);
+      if (bytesWritten < Buffer.byteLength(line)) {
+        // Half a line would spoil the next one too.
+        await file.truncate((await file.stat()).size - bytesWritten);
+        throw Object.assign(new Error('The disk is full'), { code: 'ENOSPC' });
+      }
       await file.datasync();
     });
   }

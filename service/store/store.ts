@@ -1,4 +1,5 @@
 import type { FileHandle } from 'node:fs/promises';
+import pLimit from 'p-limit';
 import type { Network } from '../../core/contracts.js';
 import { messageOf } from '../../core/errors.js';
 import type { Manifest } from '../../core/manifest.js';
@@ -45,6 +46,7 @@ export type Feedback = { text: string } & Record<string, string | number>;
 export class Store {
   private records = new Map<string, VersionRecord>();
   private formatted = false;
+  private readonly inTurn = pLimit(1);
 
   constructor(private readonly objects: ObjectStore) {}
 
@@ -100,7 +102,7 @@ export class Store {
   }
 
   async appendFeedback(row: Feedback): Promise<void> {
-    await this.markFormat();
+    await this.readyToWrite();
     await reach(() => this.objects.append('feedback', `${JSON.stringify(row)}\n`));
   }
 
@@ -110,14 +112,19 @@ export class Store {
   }
 
   private async write(key: string, content: string | FileHandle): Promise<void> {
-    await this.markFormat();
+    await this.readyToWrite();
     await reach(() => this.objects.write(key, content));
   }
 
-  private async markFormat(): Promise<void> {
-    if (this.formatted) return;
-    await reach(() => this.objects.write(FORMAT_KEY, JSON.stringify({ format: STORE_FORMAT })));
-    this.formatted = true;
+  /** Nothing is written to a store that has gone, or that a newer release has taken over. */
+  private async readyToWrite(): Promise<void> {
+    await reach(() => this.checkFormat());
+    // Some S3 servers stall on many writes of one key at once.
+    await this.inTurn(async () => {
+      if (this.formatted) return;
+      await reach(() => this.objects.write(FORMAT_KEY, JSON.stringify({ format: STORE_FORMAT })));
+      this.formatted = true;
+    });
   }
 
   private async checkFormat(): Promise<void> {

@@ -9,12 +9,16 @@ import { tinyModel } from './tiny-model.js';
 
 export const ADMIN_TOKEN = 'test-admin-token';
 
+export const KILLABLE_WORKERS = ['--import', './dist/bench/stress/kill-workers.js'];
+
 export interface ServerOptions {
   /** More options for `priorlens serve`. */
   args?: string[];
   env?: Record<string, string>;
   /** Options for Node itself. */
   node?: string[];
+  /** Stop keeping log lines once the server is up. */
+  quiet?: boolean;
   /** Model files by name. `toxicity` and `sentiment` are tiny random models unless given, or `'shipped'`. */
   models?: Record<string, Uint8Array> | 'shipped';
 }
@@ -32,7 +36,7 @@ function modelArgs(models: ServerOptions['models'], folder: string) {
 }
 
 /** Starts the built `priorlens serve` on a free port, with one worker, its own store and `ADMIN_TOKEN`. */
-export async function startServer({ args = [], env = {}, node = [], models }: ServerOptions = {}) {
+export async function startServer({ args = [], env = {}, node = [], quiet, models }: ServerOptions = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'priorlens-test-'));
   const store = join(folder, 'store');
   const defaults = ['--port', '0', '--workers', '1', '--store', store, ...modelArgs(models, folder)];
@@ -48,9 +52,13 @@ export async function startServer({ args = [], env = {}, node = [], models }: Se
   let stderr = '';
   child.stderr.on('data', (chunk) => (stderr += chunk));
   const url = await new Promise<string>((resolve, reject) => {
-    createInterface(child.stdout).on('line', (line) => {
-      logs.push(JSON.parse(line));
-      if (logs.at(-1).msg === 'listening') resolve(logs.at(-1).url);
+    const lines = createInterface(child.stdout).on('line', (line) => {
+      const entry = JSON.parse(line);
+      logs.push(entry);
+      if (entry.msg !== 'listening') return;
+      if (quiet) lines.close();
+      child.stdout.resume();
+      resolve(entry.url);
     });
     void exited.then((code) => reject(new Error(`The server ended with code ${code}: ${stderr}`)));
   });
@@ -79,6 +87,15 @@ export async function startServer({ args = [], env = {}, node = [], models }: Se
     get: (path: string, token?: string) => call('GET', path, undefined, token),
     post: (path: string, body?: unknown, token?: string) => call('POST', path, body, token),
     admin: (method: string, path: string, body?: unknown) => call(method, path, body, ADMIN_TOKEN),
+    /** The sum of the samples whose line starts with `prefix`. */
+    async metric(prefix: string) {
+      const lines = (await call('GET', '/metrics')).text
+        .split('\n')
+        .filter((line) => line.startsWith(prefix));
+      return lines.reduce((total, line) => total + Number(line.split(' ').at(-1)), 0);
+    },
+    /** Ends the oldest worker thread. The server must have been started with `node: KILLABLE_WORKERS`. */
+    killWorker: () => child.kill('SIGUSR2'),
     stop(signal: NodeJS.Signals = 'SIGKILL') {
       child.kill(signal);
       return exited;
