@@ -50,7 +50,7 @@ export const command = new Command('pack')
   )
   .option(
     '--flags <labels>',
-    'softmax classes that flag a long text from one window (default: the toxicity labels)',
+    'the harmful classes of a softmax model (default: the toxicity labels)',
     commaList,
   )
   .option(

@@ -18,6 +18,7 @@ import { PieceTokenizer } from './tokenizer.js';
 
 /** Attention's cost grows with the square of the window, so a longer one must be asked for. */
 const DEFAULT_WINDOW = 512;
+const MODERATION = { review: 0.5, block: 0.9 };
 
 export interface PackOptions {
   /** The ONNX file inside the folder. Default: `model.onnx` or `onnx/model.onnx`. */
@@ -25,7 +26,7 @@ export interface PackOptions {
   /** New names for labels, by their names in the config. */
   labelMap?: Record<string, string>;
   head?: Manifest['head'];
-  /** The softmax classes that flag a long text from one window. Default: the toxicity labels. */
+  /** The harmful classes of a softmax: moderation acts on them, and one window can flag a text. Default: the toxicity labels. */
   flags?: string[];
   /** ISO 639-1 codes; empty for any language. Default: the vocabulary's language. */
   languages?: string[];
@@ -83,6 +84,9 @@ export async function pack(dir: string, options: PackOptions = {}): Promise<Pack
       languages,
       card,
     };
+    // Moderation cannot tell by itself which classes of a softmax are the harmful ones.
+    if (flags.length > 0)
+      manifest.moderation = Object.fromEntries(flags.map((index) => [labels[index], MODERATION]));
 
     const declared = new GraphBuilder('declared');
     for (const name of [LOGITS, POOLED]) declared.output(name, name, 'float32', probe.shapes[name]);

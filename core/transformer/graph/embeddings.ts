@@ -1,4 +1,4 @@
-import { getFloat16 } from '@petamoriken/float16';
+import { Float16Array } from '@petamoriken/float16';
 import { InputError } from '../../errors.js';
 import { GraphBuilder } from '../../onnx/graph.js';
 import type { Onnx } from '../../onnx/proto.js';
@@ -93,7 +93,10 @@ function readerOf(
   if (rawData?.length) {
     const view = new DataView(rawData.buffer, rawData.byteOffset, rawData.byteLength);
     if (dataType === DataType.FLOAT) return (index) => view.getFloat32(4 * index, true);
-    if (dataType === DataType.FLOAT16) return (index) => getFloat16(view, 2 * index, true);
+    if (dataType === DataType.FLOAT16) {
+      const decoded = Float32Array.from(new Float16Array(Uint16Array.from(Array(2 ** 16).keys()).buffer));
+      return (index) => decoded[view.getUint16(2 * index, true)];
+    }
     if (dataType === DataType.UINT8) return (index) => view.getUint8(index) - zeroPoint;
     if (dataType === DataType.INT8) return (index) => view.getInt8(index) - zeroPoint;
   }
