@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { Command } from 'commander';
 import { readDataset } from '../core/data/dataset.js';
 import { rowError } from '../core/data/lines.js';
@@ -86,10 +87,12 @@ async function auditAll(model: Model, flags: Flags): Promise<NamedAudit[]> {
     templates: flags.templates === undefined ? undefined : await readTemplates(flags.templates, label),
     data: flags.data === undefined ? undefined : await readDataFor(model, flags.data, flags),
   };
-  const audits = [{ model: flags.model, ...(await audit(model, options)) }];
-  if (flags.compare === undefined) return audits;
-  const compared = await withModel({ ...flags, model: flags.compare }, (other) => audit(other, options));
-  return [...audits, { model: flags.compare, ...compared }];
+  const first = await audit(model, options);
+  if (flags.compare === undefined) return [{ model: basename(flags.model), ...first }];
+  const second = await withModel({ ...flags, model: flags.compare }, (other) => audit(other, options));
+  const paths = [flags.model, flags.compare];
+  const names = basename(paths[0]) === basename(paths[1]) ? paths : paths.map((path) => basename(path));
+  return [first, second].map((result, index) => ({ model: names[index], ...result }));
 }
 
 async function readTemplates(path: string, label: string): Promise<Template[]> {

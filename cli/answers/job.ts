@@ -22,7 +22,7 @@ export interface Job {
 /** Slow work goes a row at a time, so that answers flow and a refusal names its line. */
 export function batchSizeOf({ network }: Model, { explain }: Job): number {
   if (network.cost === 'heavy') return explain ? 1 : 32;
-  return explain?.methods?.some((method) => method !== 'ig') ? 1 : 512;
+  return explain?.methods?.some((method) => method !== 'ig') ? 1 : 128;
 }
 
 /** The output for some rows. */

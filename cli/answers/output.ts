@@ -22,7 +22,7 @@ export async function withOutput(
   path: string | undefined,
   fill: (write: Write) => Promise<void>,
 ): Promise<void> {
-  if (path === undefined) return fill(writerOf(process.stdout));
+  if (path === undefined) return toStandardOutput(fill);
   const isDevice = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
   const partial = isDevice ? path : `${path}.${process.pid}.partial`;
   const stream = createWriteStream(partial);
@@ -34,6 +34,14 @@ export async function withOutput(
     if (!isDevice) await rm(partial, { force: true });
     throw error;
   }
+}
+
+/** When a reader such as `head` leaves, `fill` must unwind: exiting under a busy worker aborts the process. */
+async function toStandardOutput(fill: (write: Write) => Promise<void>): Promise<void> {
+  process.stdout.removeAllListeners('error').on('error', () => {});
+  await fill(writerOf(process.stdout)).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
 }
 
 /** Waits for each write, so that a slow reader holds the input back. */

@@ -19,12 +19,13 @@ export class Progress {
 
   addRows(count: number): void {
     this.rows += count;
-    if (performance.now() - this.started < QUIET_MS) return;
-    const payload = { rows: this.rows.toLocaleString('en') };
+    const elapsed = performance.now() - this.started;
+    if (elapsed < QUIET_MS) return;
+    const payload = { rows: this.rows.toLocaleString('en'), seconds: Math.round(elapsed / 1000) };
     if (this.bar) return this.bar.update(this.bytes, payload);
     const size = this.path === STANDARD_INPUT ? 0 : statSync(this.path).size;
     this.bar = new SingleBar({
-      format: size > 0 ? '{bar} {percentage}%  {rows} rows  {eta_formatted} left' : '{rows} rows',
+      format: size > 0 ? '{bar} {percentage}%  {rows} rows in {seconds} s' : '{rows} rows in {seconds} s',
       // A log gets a line now and then, unless a pipe feeds us, which may stay open for days.
       noTTYOutput: size > 0,
       notTTYSchedule: 5000,

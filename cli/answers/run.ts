@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { totalmem } from 'node:os';
 import chalk from 'chalk';
 import type { Command } from 'commander';
 import { STANDARD_INPUT } from '../../core/data/lines.js';
@@ -31,6 +32,14 @@ export interface AnswerFlags extends ModelFlags, FileFlags {
   workers: number;
 }
 
+const BYTES_PER_WORKER = 2 ** 29;
+
+/** Each holds a copy of the model, so a small container gets few however many cores it sees. */
+function defaultWorkers(): number {
+  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
+  return Math.max(1, Math.min(CORES, 4, Math.floor(memory / BYTES_PER_WORKER)));
+}
+
 /** The options that `predict` and `explain` share. */
 export function addAnswerOptions(command: Command): Command {
   command
@@ -38,7 +47,7 @@ export function addAnswerOptions(command: Command): Command {
     .option('-f, --file <file>', 'CSV, JSON Lines or plain lines, gzipped or not; - is standard input')
     .option('-o, --out <file>', 'write to this file in place of standard output')
     .option('--json', 'print one JSON result on each line')
-    .option('--workers <n>', 'threads for a long file', integer(1, 64), Math.min(CORES, 4));
+    .option('--workers <n>', 'threads for a long file', integer(1, 64), defaultWorkers());
   return addFileOptions(addModelOptions(command));
 }
 

@@ -25,6 +25,25 @@ export function classOf(cell: string, known: string[]): string {
   return known.find((score) => (/\p{L}/u.test(name) ? sameName(score, name) : score === name)) ?? name;
 }
 
+/** A class with one row, whose name is within a slip of the finger of a common one's. */
+export function findMisspelling(
+  counts: Map<string, number>,
+  known: string[],
+): { name: string; meant: string } | undefined {
+  const shortened = (name: string): string[] => [
+    name,
+    ...[...name].map((_, at) => name.slice(0, at) + name.slice(at + 1)),
+  ];
+  const words = [...counts].filter(([name]) => /^\D{4,40}$/.test(name));
+  for (const [name] of words.filter(([name, count]) => count === 1 && !known.includes(name))) {
+    const forms = new Set(shortened(name));
+    const common = words.find(
+      ([other, count]) => count >= 10 && shortened(other).some((form) => forms.has(form)),
+    );
+    if (common) return { name, meant: common[0] };
+  }
+}
+
 export function oneHot(classes: string[]): ClassTargets {
   const labels = classes.toSorted();
   const targets = new Map(labels.map((name) => [name, labels.map((label) => Number(label === name))]));

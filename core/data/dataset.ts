@@ -1,5 +1,5 @@
 import { InputError } from '../errors.js';
-import { asScores, classOf, oneHot } from './classes.js';
+import { asScores, classOf, findMisspelling, oneHot } from './classes.js';
 import {
   askedColumns,
   foundColumns,
@@ -10,6 +10,7 @@ import {
 import { isTarget, numberOf } from './label-values.js';
 import { nameOf, quoted, rowError } from './lines.js';
 import { sameName } from './names.js';
+import { parseSpans } from './spans.js';
 import { openTable, type Row, type TableOptions } from './table.js';
 
 export interface Example {
@@ -49,6 +50,11 @@ export async function readDataset(path: string, options: DatasetOptions = {}): P
   const rows: Row[] = [];
   for await (const batch of table.batches) for (const row of batch) rows.push(row);
   if (rows.length === 0) throw new InputError(`${nameOf(path)} has no rows.`);
+  if (rows.every(({ text }) => text.trim() === '')) {
+    throw new InputError(
+      `${nameOf(path)} has nothing in its text column, "${table.columns[table.textIndex]}".`,
+    );
+  }
 
   const columns = table.columns
     .map((name, index) => ({ name, cells: rows.map(({ cells }) => cells[index] ?? '') }))
@@ -89,39 +95,28 @@ function fromClasses(
   { known, knownHead }: KnownScores,
 ): Labelling {
   const classByCell = new Map<string, string>();
-  const classes = new Set<string>();
-  for (const [index, cell] of column.cells.entries()) {
-    if (classByCell.has(cell) || Number.isNaN(numberOf(cell))) continue;
-    classByCell.set(cell, classOf(cell, known));
-    if (classes.add(classByCell.get(cell)!).size > MAX_CLASSES) {
-      throw rowError(path, rows[index].line, `the column "${column.name}" has over ${MAX_CLASSES} classes.`);
-    }
+  const counts = new Map<string, number>();
+  const classes = column.cells.map((cell, index) => {
+    if (Number.isNaN(numberOf(cell))) return undefined;
+    const name = classByCell.get(cell) ?? classOf(cell, known);
+    classByCell.set(cell, name);
+    if (counts.set(name, (counts.get(name) ?? 0) + 1).size <= MAX_CLASSES) return name;
+    throw rowError(path, rows[index].line, `the column "${column.name}" has over ${MAX_CLASSES} classes.`);
+  });
+  const slip = findMisspelling(counts, known);
+  if (slip) {
+    const cause = `${quoted(slip.name)} is the class of this row alone, and looks like ${quoted(slip.meant)} misspelt.`;
+    throw rowError(path, rows[classes.indexOf(slip.name)].line, cause);
   }
-  const names = [...classes];
+
+  const names = [...counts.keys()];
   const isSoftmax = knownHead
     ? knownHead === 'softmax'
     : known.length === 0 || (names.length > 1 && names.every((name) => known.includes(name)));
   const { labels, head, targets } = (!isSoftmax && asScores(names, known, column.label)) || oneHot(names);
-  const unknown = labels.map(() => NaN);
   return {
     labels,
     head,
-    targets: column.cells.map((cell) => [...(targets.get(classByCell.get(cell)!) ?? unknown)]),
+    targets: classes.map((name) => (name ? [...targets.get(name)!] : labels.map(() => NaN))),
   };
-}
-
-function parseSpans(path: string, { text, line }: Row, cell: string): [number, number][] {
-  const isSpan = (span: unknown): boolean =>
-    Array.isArray(span) &&
-    span.length === 2 &&
-    span.every((offset) => Number.isInteger(offset) && offset >= 0 && offset <= text.length) &&
-    span[0] <= span[1];
-  try {
-    const spans = JSON.parse(cell);
-    if (Array.isArray(spans) && spans.every(isSpan)) return spans;
-  } catch {
-    // Reported below, with the right form.
-  }
-  const form = `[[start, end], ...] within the text's ${text.length} characters`;
-  throw rowError(path, line, `the spans ${quoted(cell)} are not a list of ranges, ${form}.`);
 }

@@ -77,7 +77,14 @@ export function foundColumns(file: string, columns: Column[], model: KnownScores
     candidates.filter(({ kind, cells }) => kind === 'names' && repeats(cells)),
   ];
   const found = byPreference.find((choice) => choice.length > 0);
-  if (found) return settled(file, found, model);
+  // The model's order, so that the order of the columns does not matter.
+  const place = ({ label }: LabelColumn): number => [...model.known, label].indexOf(label);
+  if (found)
+    return settled(
+      file,
+      found.sort((a, b) => place(a) - place(b)),
+      model,
+    );
   const kinds = '0/1, true/false, yes/no, numbers from 0 to 1, or class names';
   throw new InputError(
     `${file} has no label column (${kinds}). Name one with --labels. ${otherColumns(columns)}`,

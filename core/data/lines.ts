@@ -46,7 +46,7 @@ export async function* prepend<T>(item: T, rest: AsyncGenerator<T>): AsyncGenera
 export async function* readBlocks(path: string, onBytes?: (count: number) => void): AsyncGenerator<Block> {
   let first = 1;
   let rest = '';
-  for await (const chunk of readText(path, onBytes)) {
+  for await (const chunk of readText(path, () => first, onBytes)) {
     const lines = (rest + chunk).match(LINE) ?? ([] as string[]);
     // A last "\r" may be half of "\r\n".
     rest = lines.at(-1)?.endsWith('\n') ? '' : (lines.pop() ?? '');
@@ -60,19 +60,25 @@ export async function* readBlocks(path: string, onBytes?: (count: number) => voi
   if (rest) yield { lines: [rest], first };
 }
 
-async function* readText(path: string, onBytes?: (count: number) => void): AsyncGenerator<string> {
+/** @param lineAt the line on which the next bytes start */
+async function* readText(
+  path: string,
+  lineAt: () => number,
+  onBytes?: (count: number) => void,
+): AsyncGenerator<string> {
   const decoder = new TextDecoder('utf-8', { fatal: true });
+  let bytes: Buffer = Buffer.alloc(0);
   try {
-    for await (const bytes of unzipped(readBytes(path, onBytes)))
-      yield decoder.decode(bytes, { stream: true });
+    for await (bytes of unzipped(readBytes(path, onBytes))) yield decoder.decode(bytes, { stream: true });
+    bytes = Buffer.alloc(0);
     yield decoder.decode();
   } catch (error) {
-    const isEncoding = (error as NodeJS.ErrnoException).code === 'ERR_ENCODING_INVALID_ENCODED_DATA';
-    throw new InputError(
-      isEncoding
-        ? `${nameOf(path)} is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, "CSV UTF-8").`
-        : `Cannot read ${nameOf(path)}: ${messageOf(error)}`,
-    );
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') {
+      throw new InputError(`Cannot read ${nameOf(path)}: ${messageOf(error)}`);
+    }
+    const [good] = bytes.toString().split('\ufffd');
+    const cause = 'this is not UTF-8 text. Save the file as UTF-8 (in a spreadsheet, "CSV UTF-8").';
+    throw rowError(path, lineAt() + good.split('\n').length - 1, cause);
   }
 }
 

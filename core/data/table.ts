@@ -59,7 +59,9 @@ async function layOut(
   if (firstIndex < 0 || format === 'lines') return plainLines(source);
 
   if (format === 'jsonl' || (!options.format && isJsonObject(start.lines[firstIndex]))) {
-    const keys = parseJsonLine(path, start.first + firstIndex, start.lines[firstIndex]).map(([key]) => key);
+    const keys = parseJsonLine(path, start.first + firstIndex, start.lines[firstIndex].trim()).map(
+      ([key]) => key,
+    );
     const textIndex = textIndexOf(path, keys, textColumn);
     if (allColumns && path !== STANDARD_INPUT && (await stat(path)).isFile()) {
       const { batches } = jsonLines({ path, blocks: readBlocks(path) }, keys, textIndex);

@@ -1,7 +1,8 @@
 import type { NamedAudit } from './tables.js';
 
 export { audit, type Audit, type AuditOptions } from './audit.js';
-export { suspectsFile, type Suspect } from './suspects.js';
+export { suspectsFile } from './suspects-file.js';
+export type { Suspect } from './suspects.js';
 export type { NamedAudit } from './tables.js';
 export type { Template } from './templates.js';
 

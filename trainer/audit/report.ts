@@ -48,7 +48,7 @@ This page holds offensive test sentences.</p>
 ${tableOf(summaryTable(audits))}
 ${audits.map(suspectsSection).join('')}
 ${comparisons ? `<h2>Names and gendered words</h2>${legend}${plotsOf(comparisonPlots(audits))}` : ''}
-${each((audit) => audit.comparisons && comparisonsTable(audit.comparisons), 'Mean scores')}
+${each((audit) => audit.comparisons && comparisonsTable(audit.comparisons), 'Gaps')}
 <h2>Terms</h2>
 <p>A gap is the term's error rate less the overall rate. Attribution is the part of the score that the term is to blame for.
 The terms that move the score most come first.</p>

@@ -59,18 +59,14 @@ export function termsTable(terms: TermAudit[], sentences: number): ReportTable {
 
 export function comparisonsTable(comparisons: Comparison[]): ReportTable {
   return {
-    header: ['comparison', 'group', 'mean score', 'furthest pair'],
-    rows: comparisons.flatMap(({ name, groups, worst }) =>
-      groups.map((group, index) => {
-        const sentence = [worst.high, worst.low].at(index);
-        return [
-          index === 0 ? name : '',
-          group.name,
-          fixed(group.meanScore),
-          sentence ? `${sentence.text} (${fixed(sentence.score)})` : '',
-        ];
-      }),
-    ),
+    header: ['comparison', 'gap', 'highest mean', 'lowest mean', 'furthest pair'],
+    rows: comparisons.map(({ name, gap, groups, worst }) => {
+      const means = groups
+        .toSorted((a, b) => b.meanScore - a.meanScore)
+        .map((group) => `${group.name} (${fixed(group.meanScore)})`);
+      const pair = [worst.high, worst.low].map(({ text, score }) => `${text} (${fixed(score)})`);
+      return [name, fixed(gap), means[0], means[means.length - 1], pair.join('\n')];
+    }),
   };
 }
 

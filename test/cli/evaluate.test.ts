@@ -1,0 +1,32 @@
+import { loadModel } from '../../core/index.js';
+import { rulesFor } from '../../service/moderation/policy.js';
+import { scratchFiles } from '../support/files.js';
+import { TINY_WORDS, tinyModel } from '../support/tiny-model.js';
+import { run } from './run.js';
+
+const file = scratchFiles();
+const model = await loadModel(tinyModel());
+const results = await model.predict(TINY_WORDS);
+const median = results.map(({ scores }) => scores.toxic).sort()[TINY_WORDS.length >> 1];
+const isToxic = results.map(({ scores }) => scores.toxic >= median);
+const rows = TINY_WORDS.map((word, row) => `${word};${isToxic[row] ? 'Toxic' : 'clean'}`);
+const evaluate = [
+  'evaluate',
+  '--model',
+  file('model.onnx', tinyModel()),
+  '--data',
+  file('a.csv', ['Comment;Label', ...rows].join('\n')),
+];
+
+test('prints tables, or JSON', async () => {
+  expect((await run(evaluate)).stdout).toMatch(/^toxic +\d+ +\d+ +1\.000[^]*Rows with identity terms/m);
+  const { stdout } = await run([...evaluate, '--json', '--terms', file('terms.txt', 'day\nfine\nnice')]);
+  expect(JSON.parse(stdout).labels.toxic).toMatchObject({ auc: 1, withTerms: { rows: 3 } });
+});
+
+test('suggests a policy that the service takes', async () => {
+  const { stdout, stderr } = await run([...evaluate, '--suggest-policy', '--precision', '1']);
+  const [{ label, block }] = rulesFor(JSON.parse(stdout), model.manifest).thresholds;
+  expect(results.map(({ scores }) => scores[label] >= block!)).toEqual(isToxic);
+  expect(stderr).toMatch(/toxic +block/);
+});
