@@ -19,7 +19,7 @@ import { ProjectionTable } from './projection-table.js';
 import type { CnnPassage } from './reader.js';
 import { SubsetScorer } from './subsets.js';
 import { checkAgreement, scoreWithFileGraph } from './verify.js';
-import { findWinners, WindowSearch, type Searched } from './windows.js';
+import { allWinners, WindowSearch, type Searched } from './windows.js';
 
 const TOKENS_PER_GROUP = 4096;
 const FAMILIAR = { rank: 3000, letters: 3, share: 0.5 };
@@ -28,7 +28,8 @@ export async function openCnn(file: ModelFile, runtime: Runtime): Promise<CnnNet
   const cnn = decodeCnn(file);
   const table = await ProjectionTable.open(cnn, runtime);
   const search = await WindowSearch.open(cnn.weights.layout, runtime);
-  return new CnnNetwork(cnn, file.manifest.head, file.proto, runtime, table, search);
+  const locate = await WindowSearch.open(cnn.weights.layout, runtime, true);
+  return new CnnNetwork(cnn, file.manifest.head, file.proto, runtime, table, search, locate);
 }
 
 /** The paper's network: embedding, convolution, ReLU, max-pool, linear. */
@@ -45,6 +46,7 @@ export class CnnNetwork implements Network<CnnPassage> {
     private readonly runtime: Runtime,
     private readonly table: ProjectionTable,
     private readonly search: WindowSearch,
+    private readonly locate: WindowSearch,
   ) {
     this.baselineLogits = logitsOf(cnn.weights, new Float32Array(cnn.weights.layout.filters));
     this.baselineScores = toProbabilities(this.baselineLogits, head);
@@ -67,11 +69,11 @@ export class CnnNetwork implements Network<CnnPassage> {
   }
 
   score(passages: CnnPassage[], signal?: AbortSignal): Promise<Float64Array[]> {
-    return this.mapSearched(passages, signal, ({ maxima }) => this.scoresOf(maxima));
+    return this.mapSearched(this.search, passages, signal, ({ maxima }) => this.scoresOf(maxima));
   }
 
   represent(passages: CnnPassage[], signal?: AbortSignal): Promise<Float32Array[]> {
-    return this.mapSearched(passages, signal, ({ maxima }) => pooled(this.cnn.weights, maxima));
+    return this.mapSearched(this.search, passages, signal, ({ maxima }) => pooled(this.cnn.weights, maxima));
   }
 
   attribute(
@@ -80,7 +82,7 @@ export class CnnNetwork implements Network<CnnPassage> {
     _options: IgOptions,
     signal?: AbortSignal,
   ): Promise<Attributed[]> {
-    return this.mapSearched(passages, signal, (searched, projections, { tokens }) => {
+    return this.mapSearched(this.locate, passages, signal, (searched, projections, { tokens }) => {
       const scores = this.scoresOf(searched.maxima);
       const label = pickLabel(scores);
       const weights = this.blame(searched, projections, tokens.length, label);
@@ -113,7 +115,12 @@ export class CnnNetwork implements Network<CnnPassage> {
   }
 
   async release(): Promise<void> {
-    await Promise.all([this.table.release(), this.search.release(), this.subsets.release()]);
+    await Promise.all([
+      this.table.release(),
+      this.search.release(),
+      this.locate.release(),
+      this.subsets.release(),
+    ]);
   }
 
   private scoresOf(maxima: Float32Array): Float64Array {
@@ -130,7 +137,7 @@ export class CnnNetwork implements Network<CnnPassage> {
     const winners: number[] = [];
     for (let filter = 0; filter < gradients.length; filter++) {
       if (gradients[filter] === 0) continue;
-      const count = findWinners(layout, projections, searched, filter, winners);
+      const count = allWinners(searched, filter, widthOf[filter], winners);
       const share = gradients[filter] / count;
       for (let winner = 0; winner < count; winner++) {
         for (let offset = 0, at = winners[winner]; offset < widthOf[filter]; offset++, at++) {
@@ -150,6 +157,7 @@ export class CnnNetwork implements Network<CnnPassage> {
 
   /** Works in groups of bounded size, so that memory stays flat and other calls get their turn. */
   private async mapSearched<T>(
+    search: WindowSearch,
     passages: CnnPassage[],
     signal: AbortSignal | undefined,
     finish: (searched: Searched, projections: Float32Array, passage: CnnPassage) => T,
@@ -163,7 +171,7 @@ export class CnnNetwork implements Network<CnnPassage> {
       }
       const group = passages.slice(results.length, end);
       await this.table.borrow(group, async ({ projections, rows }) => {
-        const searched = await this.search.run(projections, rows);
+        const searched = await search.run(projections, rows);
         searched.forEach((text, index) => results.push(finish(text, projections, group[index])));
       });
     }

@@ -6,7 +6,7 @@ import { Tokenizer, type VocabularyToken } from '../text/tokenizer.js';
 export const PADDING_WORD = '<pad>';
 export const REPLACEMENT_WORD = '<id>';
 
-const GRAM_LENGTHS = { min: 3, max: 5 };
+const GRAM_LENGTHS = { min: 3, max: 4 };
 const MAX_GRAM_CHARACTERS = 24;
 const FNV = { offset: 0x811c9dc5, prime: 0x01000193 };
 

@@ -1,5 +1,5 @@
 import type { Runtime } from '../contracts.js';
-import { GraphBuilder } from '../onnx/graph.js';
+import { elementTypes, GraphBuilder, type Attributes } from '../onnx/graph.js';
 import { createSession, Tensor, type Session } from '../onnx/session.js';
 import type { Layout } from './weights.js';
 
@@ -16,9 +16,12 @@ export interface Searched {
   padded: Int32Array;
   /** [segments, filters] */
   segmentMaxima: Float32Array;
+  /** [segments, filters]: where in each segment its maximum is. Empty unless the search locates. */
+  offsets: Uint8Array;
 }
 
-function searchGraph({ widths, firstSlots, slots, filters, filtersPerWidth, padding }: Layout): GraphBuilder {
+function searchGraph(layout: Layout, locates: boolean): GraphBuilder {
+  const { widths, firstSlots, slots, filters, filtersPerWidth, padding } = layout;
   const graph = new GraphBuilder('search');
   const scalar = (value: number): string => graph.constant(Int32Array.of(value), []);
   const table = graph.input('projections', 'float32', ['slots', filtersPerWidth]);
@@ -30,15 +33,25 @@ function searchGraph({ widths, firstSlots, slots, filters, filtersPerWidth, padd
       ...[offset, offset + SEGMENT, 1].map((value) => graph.integers([value])),
     ]),
   );
-  const maxima = widths.map((width, index) => {
-    const parts = shifted
-      .slice(0, width)
-      .map((words, offset) =>
-        graph.op('Gather', [table, graph.op('Add', [words, scalar(firstSlots[index] + offset)])]),
-      );
-    return graph.op('ReduceMax', [graph.op('Sum', parts)], { axes: [1], keepdims: 0 });
+  const windows = widths.map((width, index) => {
+    const slotsOf = (words: string, offset: number): string =>
+      graph.op('Add', [words, scalar(firstSlots[index] + offset)]);
+    return graph.op(
+      'Sum',
+      shifted.slice(0, width).map((words, offset) => graph.op('Gather', [table, slotsOf(words, offset)])),
+    );
   });
-  graph.output('maxima', graph.op('Concat', maxima, { axis: 1 }), 'float32', ['segments', filters]);
+  const reduced = (opType: string, attributes: Attributes): string =>
+    graph.op(
+      'Concat',
+      windows.map((values) => graph.op(opType, [values], { ...attributes, keepdims: 0 })),
+      { axis: 1 },
+    );
+  graph.output('maxima', reduced('ReduceMax', { axes: [1] }), 'float32', ['segments', filters]);
+  if (locates) {
+    const offsets = graph.op('Cast', [reduced('ArgMax', { axis: 1 })], { to: elementTypes.uint8 });
+    graph.output('offsets', offsets, 'uint8', ['segments', filters]);
+  }
   return graph;
 }
 
@@ -48,11 +61,13 @@ export class WindowSearch {
     private readonly session: Session,
     private readonly layout: Layout,
     private readonly segmentsPerRun: number,
+    private readonly locates: boolean,
   ) {}
 
-  static async open(layout: Layout, runtime: Runtime): Promise<WindowSearch> {
-    const session = await createSession(searchGraph(layout).toModel(), runtime);
-    return new WindowSearch(session, layout, SEGMENTS_PER_RUN[runtime.device]);
+  /** @param locates also finds where the maxima are, which nearly doubles the cost */
+  static async open(layout: Layout, runtime: Runtime, locates = false): Promise<WindowSearch> {
+    const session = await createSession(searchGraph(layout, locates).toModel(), runtime);
+    return new WindowSearch(session, layout, SEGMENTS_PER_RUN[runtime.device], locates);
   }
 
   /** @param texts each as its rows of `projections` */
@@ -64,6 +79,7 @@ export class WindowSearch {
     const segments = new Int32Array(total * span);
     const allPadded = new Int32Array(total * SEGMENT + texts.length * padding);
     const allMaxima = new Float32Array((total + texts.length) * filters);
+    const allOffsets = new Uint8Array(this.locates ? total * filters : 0);
 
     let segment = 0;
     const searched = texts.map((text, index) => {
@@ -74,19 +90,27 @@ export class WindowSearch {
         for (let at = 0; at < span; at++) segments[segment * span + at] = padded[from + at];
       }
       const maxima = allMaxima.subarray((total + index) * filters, (total + index + 1) * filters);
-      return { maxima, padded, segmentMaxima: allMaxima.subarray(first * filters, segment * filters) };
+      const [from, to] = [first * filters, segment * filters];
+      return {
+        maxima,
+        padded,
+        segmentMaxima: allMaxima.subarray(from, to),
+        offsets: allOffsets.subarray(from, to),
+      };
     });
 
     const { filtersPerWidth } = this.layout;
     const table = new Tensor(projections, [projections.length / filtersPerWidth, filtersPerWidth]);
     for (let from = 0; from < total; from += this.segmentsPerRun) {
       const to = Math.min(total, from + this.segmentsPerRun);
+      const into = (all: Float32Array | Uint8Array): Tensor =>
+        new Tensor(all.subarray(from * filters, to * filters) as Float32Array, [to - from, filters]);
       await this.session.run(
         {
           projections: table,
           rows: new Tensor(segments.subarray(from * span, to * span), [to - from, span]),
         },
-        { maxima: new Tensor(allMaxima.subarray(from * filters, to * filters), [to - from, filters]) },
+        { maxima: into(allMaxima), ...(this.locates && { offsets: into(allOffsets) }) },
       );
     }
     for (const text of searched) mergeSegments(text);
@@ -107,35 +131,29 @@ function mergeSegments({ maxima, segmentMaxima }: Searched): void {
   }
 }
 
-/**
- * Writes to `winners` where in `padded` a filter's best windows start, and returns their number: several
- * when a phrase repeats, and none when padding wins. Only segments that hold the maximum are looked at.
- */
-export function findWinners(
-  layout: Layout,
-  projections: Float32Array,
-  { maxima, padded, segmentMaxima }: Searched,
-  filter: number,
-  winners: number[],
-): number {
-  const { filters, columns, filtersPerWidth } = layout;
-  const width = layout.widthOf[filter];
-  const column = layout.columnOf[filter];
-  const maximum = maxima[filter];
-  if (maximum === 0) return 0;
+/** Where in `padded` a filter's first best window starts, or -1 when padding wins. Needs a search that locates. */
+export function firstWinner({ maxima, segmentMaxima, offsets }: Searched, filter: number): number {
+  if (maxima[filter] === 0) return -1;
+  let [at, first] = [filter, 0];
+  while (at < segmentMaxima.length && segmentMaxima[at] !== maxima[filter]) {
+    at += maxima.length;
+    first += SEGMENT;
+  }
+  return first + offsets[at];
+}
+
+/** Writes the starts of all of a filter's best windows to `winners`, and returns their number: phrases repeat. */
+export function allWinners(searched: Searched, filter: number, width: number, winners: number[]): number {
+  const { maxima, padded, segmentMaxima } = searched;
+  const best = firstWinner(searched, filter);
+  if (best < 0) return 0;
   let count = 0;
-  let best = -Infinity;
-  for (let at = filter, first = 0; at < segmentMaxima.length; at += filters, first += SEGMENT) {
-    if (segmentMaxima[at] !== maximum) continue;
-    for (let start = first; start < first + SEGMENT; start++) {
-      let value = 0;
-      for (let offset = 0; offset < width; offset++) {
-        value += projections[padded[start + offset] * columns + column + offset * filtersPerWidth];
-      }
-      if (value < best) continue;
-      if (value > best) count = 0;
-      best = value;
-      winners[count++] = start;
+  for (let segment = Math.floor(best / SEGMENT); segment * maxima.length < segmentMaxima.length; segment++) {
+    if (segmentMaxima[segment * maxima.length + filter] !== maxima[filter]) continue;
+    for (let start = Math.max(best, segment * SEGMENT); start < (segment + 1) * SEGMENT; start++) {
+      let same = 0;
+      while (same < width && padded[start + same] === padded[best + same]) same++;
+      if (same === width) winners[count++] = start;
     }
   }
   return count;

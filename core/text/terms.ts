@@ -12,7 +12,7 @@ export class TermMatcher {
   private readonly byFirstWord = new Map<string, { term: number; words: string[] }[]>();
 
   /** @param terms each as the tokenizer of the texts reads it */
-  constructor(terms: Token[][]) {
+  constructor(terms: Pick<Token, 'word'>[][]) {
     for (const [term, tokens] of terms.entries()) {
       if (tokens.length === 0) continue;
       const words = tokens.map(({ word }) => word);

@@ -44,9 +44,12 @@ export class Tokenizer {
     for (let match = PIECE.exec(text); match; match = PIECE.exec(text)) {
       const piece = match[0];
       const word = piece.toLowerCase();
-      const id = this.ids.get(word);
-      if (id) found.push({ text: piece, start: match.index, end: match.index + piece.length, word, id });
-      else this.readUnknown(piece, match.index, found);
+      const id = this.ids.get(word) ?? 0;
+      if (id > 0 || this.isPlain(piece)) {
+        found.push({ text: piece, start: match.index, end: match.index + piece.length, word, id });
+      } else {
+        this.readUnknown(piece, match.index, found);
+      }
       singles = piece.length === 1 ? singles + 1 : 0;
       mayBeSpaced ||= singles >= MIN_SPACED_LETTERS;
     }
@@ -59,6 +62,11 @@ export class Tokenizer {
       token.text = source.slice(token.start, token.end);
     }
     return tokens;
+  }
+
+  /** Letters alone can hide a known word only by stretching it. */
+  private isPlain(piece: string): boolean {
+    return PLAIN_WORD.test(piece) && (this.ids.size === 0 || !/(.)\1/i.test(piece));
   }
 
   private token(text: string, start: number, word: string): VocabularyToken {
@@ -78,7 +86,7 @@ export class Tokenizer {
 
   private readWord(piece: string, start: number, tokens: VocabularyToken[]): void {
     const word = normalize(piece);
-    const isSettled = this.ids.has(word) || (PLAIN_WORD.test(piece) && !/(.)\1/.test(word));
+    const isSettled = this.ids.has(word) || this.isPlain(piece);
     const known = isSettled ? undefined : respell(word, this.idOf);
     const parts = isSettled || known ? undefined : this.knownParts(piece, start);
     if (parts) for (const part of parts) tokens.push(part);

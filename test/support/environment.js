@@ -4,6 +4,13 @@ import { TestEnvironment } from 'jest-environment-node';
 export default class extends TestEnvironment {
   constructor(config, context) {
     super(config, context);
-    Object.assign(this.global, { Float32Array, Float64Array, Int8Array, Int32Array, BigInt64Array });
+    Object.assign(this.global, {
+      Float32Array,
+      Float64Array,
+      Int8Array,
+      Uint8Array,
+      Int32Array,
+      BigInt64Array,
+    });
   }
 }

@@ -1,0 +1,74 @@
+import type { Manifest } from '../core/manifest.js';
+import { calibrated, fitCalibration, logLoss, type Calibration } from './calibration.js';
+import { auc, bestF1Threshold, confusion, POSITIVE } from './evaluation/metrics.js';
+import type { Learner } from './learner.js';
+import type { Preparation } from './prepare.js';
+import type { Row } from './rows.js';
+
+/** With fewer rows of a kind than this, dev would choose a threshold by chance. */
+const MIN_ROWS_OF_A_KIND = 20;
+const DEFAULT_CUTS = [0.4, 0.6];
+const CUT_STEP = 0.01;
+
+/** How the weights do on dev, and what dev chooses for them. */
+export interface Assessment extends Pick<Manifest, 'thresholds' | 'bands'> {
+  /** Calibrated cross-entropy plus the priors' loss. The epoch with the lowest is kept. */
+  loss: number;
+  metrics: Record<string, number>;
+  calibration: Calibration[];
+}
+
+/** @param contexts made-up rows, which show whether the priors hold for terms that dev lacks */
+export async function assess(
+  learner: Learner,
+  preparation: Preparation,
+  contexts: Row[],
+): Promise<Assessment> {
+  const { dev, labels, head, base, recipe } = preparation;
+  const { logits, priorLoss } = await learner.read(dev);
+  const calibration = fitCalibration(logits, dev, head);
+  const scores = logits.map((row) => calibrated(row, calibration, head));
+  const loss = logLoss(scores, dev, head) + priorLoss + (await learner.read(contexts)).priorLoss;
+
+  const bandNames = recipe.bands ?? base?.manifest.bands?.names;
+  const metrics: Record<string, number> = {};
+  const thresholds = labels.map((name, label) => {
+    const column = scores.map((row) => row[label]);
+    // Between bands, 0.5 is the middle one, not a positive.
+    const targets = dev.map(({ targets }) =>
+      bandNames && targets[label] === POSITIVE ? NaN : targets[label],
+    );
+    const positives = targets.filter((target) => target >= POSITIVE).length;
+    const negatives = targets.filter((target) => target < POSITIVE).length;
+    const canChoose =
+      head === 'sigmoid' && !bandNames && Math.min(positives, negatives) >= MIN_ROWS_OF_A_KIND;
+    const threshold = canChoose
+      ? bestF1Threshold(column, targets)
+      : (base?.manifest.thresholds[label] ?? POSITIVE);
+    if (positives > 0 && negatives > 0) {
+      metrics[`${name}.auc`] = auc(column, targets);
+      metrics[`${name}.f1`] = confusion(column, targets, threshold).f1;
+    }
+    return threshold;
+  });
+  const bands = bandNames && {
+    names: bandNames,
+    cuts: chooseCuts(scores, dev) ?? base?.manifest.bands?.cuts ?? DEFAULT_CUTS,
+  };
+  return { loss, metrics, calibration, thresholds, bands };
+}
+
+/** The two cuts that give the best mean recall of low, middling and high rows. */
+function chooseCuts(scores: Float64Array[], dev: Row[]): number[] | undefined {
+  const [low, middle, high] = [-1, 0, 1].map((band) =>
+    scores.filter((_, row) => Math.sign(dev[row].targets[0] - POSITIVE) === band).map(([score]) => score),
+  );
+  if (Math.min(low.length, middle.length, high.length) < MIN_ROWS_OF_A_KIND) return undefined;
+  const under = (band: number[], cut: number): number =>
+    band.filter((score) => score < cut).length / band.length;
+  const best = (from: number, lower: number[], upper: number[]): number =>
+    Array.from({ length: POSITIVE / CUT_STEP }, (_, step) => Number((from + step * CUT_STEP).toFixed(2)))
+      .map((cut) => ({ cut, gain: under(lower, cut) - under(upper, cut) }))
+      .reduce((a, b) => (b.gain > a.gain ? b : a)).cut;
+  return [best(0, low, middle), best(POSITIVE, middle, high)];
+}

@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { shapeSchema } from '../core/cnn/weights.js';
+import { InputError } from '../core/errors.js';
+import { cardSchema, manifestSchema } from '../core/manifest.js';
+
+const share = z.number().min(0).max(1);
+/** A file of terms, or the terms themselves. */
+const terms = z.union([z.string(), z.array(z.coerce.string())]);
+
+const sourceSchema = z.preprocess(
+  (source) => (typeof source === 'string' ? { file: source } : source),
+  z.strictObject({
+    file: z.string(),
+    textColumn: z.string().optional(),
+    /** The label columns to read, each as `column` or `column=label`. */
+    labels: z.array(z.string()).optional(),
+    /** Multiplies the loss of the file's rows. */
+    weight: z.number().positive().default(1),
+    /** Keeps this share of the rows, chosen by the seed. */
+    fraction: z.number().positive().max(1).default(1),
+    /** Fills a label that the file lacks: with a number, or from the positive rows of another label. */
+    fill: z.record(z.string(), z.union([share, z.string()])).default({}),
+    credit: z.string().optional(),
+  }),
+);
+
+export const priorSchema = z.strictObject({
+  terms,
+  /** The attribution that each occurrence should have. */
+  target: z.number().min(-1).max(1).default(0),
+  /** The paper's lambda, on a sum over each text's tokens. */
+  weight: z.number().positive().optional(),
+  labels: z.array(z.string()).optional(),
+  /** Punishes only attributions above, or only those below, the target. */
+  side: z.enum(['both', 'above', 'below']).default('both'),
+  /** Applies only where the row's own label is positive, or negative. */
+  rows: z.enum(['all', 'positive', 'negative']).optional(),
+});
+
+const settingsSchema = z.strictObject({
+  epochs: z.int().min(1),
+  /** Stops after this many epochs without a better model. */
+  patience: z.int().min(1),
+  batchSize: z.int().min(1).max(4096),
+  learningRate: z.number().positive(),
+  embeddingRate: z.number().min(0),
+  /** Adam's epsilon for the embeddings. A larger one keeps faint gradients from moving rare words. */
+  embeddingEpsilon: z.number().positive(),
+  schedule: z.enum(['constant', 'falling']),
+  dropout: z.number().min(0).max(0.9),
+  network: shapeSchema,
+  minCount: z.int().min(1),
+  maxWords: z.int().min(1),
+  buckets: z.int().min(1),
+  /** Training reads this much of each text. Serving always reads all of it. */
+  maxTokens: z.int().min(1),
+  /** Steps of the path integral inside the prior's loss. */
+  pathSteps: z.int().min(1).max(1000),
+  slopeFloor: z.number().min(0).max(0.25),
+  neutralWeight: z.number().positive(),
+  emphasisWeight: z.number().positive(),
+  rationaleWeight: z.number().min(0),
+  lexiconWeight: z.number().min(0),
+  /** The share of words dropped, and of words misspelt, in each reading of a row. */
+  wordDropout: share,
+  spellingNoise: share,
+  /** The share of neutral terms swapped for another term of the same list. */
+  termSwap: share,
+  /** Made-up rows in each batch: neutral terms in new contexts, harmless fragments, and so on. */
+  contexts: z.int().min(0),
+  fragments: z.int().min(0),
+  rarePositives: z.int().min(0),
+  longTexts: z.int().min(0),
+  /** Made-up rows that the starting model labels, for each real row, when fine-tuning. */
+  rehearsal: z.number().min(0),
+});
+
+const recipeSchema = z.strictObject({
+  data: z.array(sourceSchema).min(1),
+  dev: z.array(sourceSchema).default([]),
+  labels: z.array(z.string()).optional(),
+  textColumn: z.string().optional(),
+  preset: z.enum(['default', 'paper']).default('default'),
+  seed: z
+    .int()
+    .min(0)
+    .max(2 ** 31 - 1)
+    .default(1),
+  from: z.string().optional(),
+  embeddings: z.string().optional(),
+  lexicon: z.string().optional(),
+  priors: z.array(priorSchema).default([]),
+  /** The paper's two rivals to priors. */
+  importance: z.strictObject({ terms, weight: z.number().positive().default(10) }).optional(),
+  replace: terms.optional(),
+  /** Names for a low, a middling and a high first score. */
+  bands: z.array(z.string()).length(3).optional(),
+  moderation: manifestSchema.shape.moderation,
+  languages: z.array(z.string()).optional(),
+  card: cardSchema.default({}),
+  settings: settingsSchema.partial().default({}),
+});
+
+export type RecipeInput = z.input<typeof recipeSchema>;
+export type Recipe = z.output<typeof recipeSchema>;
+export type Source = z.output<typeof sourceSchema>;
+export type PriorSpec = z.output<typeof priorSchema>;
+export type Settings = z.output<typeof settingsSchema>;
+
+export function parseRecipe(input: unknown): Recipe {
+  const { data, error } = recipeSchema.safeParse(input);
+  if (error) throw new InputError(`The recipe is not valid:\n${z.prettifyError(error)}`);
+  return data;
+}

@@ -1,0 +1,49 @@
+import type { Token } from '../core/contracts.js';
+import type { WeightedExample } from './corpus.js';
+import { POSITIVE } from './evaluation/metrics.js';
+import type { Word, Words } from './words.js';
+
+/** A text ready for training. */
+export interface Row {
+  words: Word[];
+  /** One for each label. NaN is unknown. */
+  targets: number[];
+  /** Multiplies the cross-entropy. At 0, only priors act on the row. */
+  weight: number;
+  /** The tokens of each span that earns the row its label. */
+  spans?: number[][];
+}
+
+export function toRow(
+  { text, targets, weight, spans }: WeightedExample,
+  words: Words,
+  maxTokens: number,
+): Row {
+  const tokens = words.reader.read(text).tokens.slice(0, maxTokens);
+  const row = { words: tokens.map((token) => words.of(token)), targets, weight };
+  const marked = spans?.map((span) => tokensIn(tokens, span)).filter((span) => span.length > 0);
+  return marked?.length ? { ...row, spans: marked } : row;
+}
+
+function tokensIn(tokens: Token[], [start, end]: [number, number]): number[] {
+  return tokens.flatMap((token, index) => (token.start < end && token.end > start ? [index] : []));
+}
+
+const sentences = new Intl.Segmenter('en', { granularity: 'sentence' });
+
+/**
+ * The sentences of a row that hold none of its spans, as a negative row. A file with spans is often all
+ * positive, and without these the model would learn its topic.
+ */
+export function unmarkedRest({ text, targets, spans, ...example }: WeightedExample): WeightedExample[] {
+  if (!spans?.length) return [];
+  const rest = [...sentences.segment(text)]
+    .filter(
+      ({ segment, index }) => !spans.some(([start, end]) => start < index + segment.length && end > index),
+    )
+    .map(({ segment }) => segment);
+  if (rest.length === 0) return [];
+  return [
+    { ...example, text: rest.join(''), targets: targets.map((target) => (target >= POSITIVE ? 0 : NaN)) },
+  ];
+}
