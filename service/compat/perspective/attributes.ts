@@ -1,0 +1,36 @@
+import type { Manifest } from '../../../core/manifest.js';
+import { toxicityOf, type Scores } from '../labels.js';
+import { invalid } from './errors.js';
+
+const LABEL_OF = new Map([
+  ['TOXICITY', 'toxic'],
+  ['SEVERE_TOXICITY', 'severe_toxic'],
+  ['IDENTITY_ATTACK', 'identity_hate'],
+  ['INSULT', 'insult'],
+  ['PROFANITY', 'obscene'],
+  ['THREAT', 'threat'],
+]);
+
+/** Google's other attributes. They may be dropped on request, which a misspelt name may not. */
+const UNSERVED = `SEXUALLY_EXPLICIT FLIRTATION ATTACK_ON_AUTHOR ATTACK_ON_COMMENTER INCOHERENT INFLAMMATORY
+  LIKELY_TO_REJECT OBSCENE SPAM UNSUBSTANTIAL AFFINITY COMPASSION CURIOSITY NUANCE PERSONAL_STORY REASONING
+  RESPECT`.split(/\s+/);
+
+const stable = (attribute: string): string => attribute.replace(/_EXPERIMENTAL$/, '');
+
+/** Whether Google had this attribute, and the model has no score for it. */
+export function isUnserved(attribute: string, { labels }: Manifest): boolean {
+  const label = LABEL_OF.get(stable(attribute));
+  return label ? !labels.includes(label) : UNSERVED.includes(stable(attribute));
+}
+
+/** The model's score for an attribute. */
+export function labelOf(attribute: string, { labels }: Manifest): string {
+  const label = LABEL_OF.get(stable(attribute));
+  if (label && labels.includes(label)) return label;
+  throw invalid(`Unknown requested attribute: ${attribute}`);
+}
+
+export function valueOf(label: string, scores: Scores): number {
+  return label === 'toxic' ? toxicityOf(scores) : scores[label];
+}
