@@ -1,5 +1,7 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import writeFileAtomic from 'write-file-atomic';
+import { InputError } from '../core/errors.js';
 import { pack, type Packed, type PackOptions } from '../core/transformer/pack.js';
 import { MIN_WINDOW } from '../core/transformer/settings.js';
 import { commaList, integer } from './options.js';
@@ -24,12 +26,12 @@ function languageCodes(value: string): string[] {
 
 function summary(out: string, { bytes, manifest, settings }: Packed): string {
   const { labels, head, languages, card } = manifest;
-  const flags = settings.flags.map((index) => labels[index]).join(' + ');
-  const worst =
-    head === 'sigmoid' ? "each label's highest window" : flags && `the window highest in ${flags}`;
+  const flags = settings.flags.map((index) => labels[index]).join(', ');
+  const worst = head === 'sigmoid' ? "each label's highest window" : flags && 'the most harmful window';
   return [
     `Wrote ${out} (${(bytes.length / 1e6).toFixed(1)} MB)`,
     `  labels      ${labels.join(', ')} (${head})`,
+    `  harmful     ${flags || (head === 'sigmoid' ? 'all' : 'none')}`,
     `  languages   ${languages.join(', ') || 'any'}`,
     `  long texts  windows of ${settings.window} tokens, scored by ${worst || 'their mean'}`,
     `  IG          ${card.unsupported?.ig ? `not supported: ${card.unsupported.ig}` : 'supported'}`,
@@ -50,7 +52,7 @@ export const command = new Command('pack')
   )
   .option(
     '--flags <labels>',
-    'the harmful classes of a softmax model (default: the toxicity labels)',
+    'the harmful labels, on which moderation acts (default: the toxicity labels)',
     commaList,
   )
   .option(
@@ -68,6 +70,11 @@ export const command = new Command('pack')
   .option('--license <name>', "for the model's card")
   .action(async (dir: string, { out, ...options }: PackOptions & { out: string }) => {
     const packed = await pack(dir, options);
+    if (existsSync(out) && realpathSync(out) === realpathSync(packed.source)) {
+      throw new InputError(
+        `--out would overwrite the export's own graph, ${packed.source}. Choose another name.`,
+      );
+    }
     const { buffer, byteOffset, byteLength } = packed.bytes;
     await writeFileAtomic(out, Buffer.from(buffer, byteOffset, byteLength));
     console.error(printable(summary(out, packed)));

@@ -30,6 +30,8 @@ export type Config = z.infer<typeof configSchema> & z.infer<typeof tokenizerConf
 
 /** A Hugging Face model, as the usual tools export it to ONNX. */
 export interface Export {
+  /** The ONNX file. */
+  path: string;
   graph: Graph;
   outputs: string[];
   /** The contents of `tokenizer.json`. */
@@ -46,7 +48,7 @@ export async function readExport(dir: string, graphFile?: string): Promise<Expor
   await inlineWeights(model, dirname(path));
   const graph = fromModel(model);
   checkInputs(graph);
-  return { graph, outputs: model.graph!.output!.map(({ name }) => name!), tokenizer };
+  return { path, graph, outputs: model.graph!.output!.map(({ name }) => name!), tokenizer };
 }
 
 /** `config.json`, with what `tokenizer_config.json` adds to it. */

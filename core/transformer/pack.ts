@@ -26,7 +26,7 @@ export interface PackOptions {
   /** New names for labels, by their names in the config. */
   labelMap?: Record<string, string>;
   head?: Manifest['head'];
-  /** The harmful classes of a softmax: moderation acts on them, and one window can flag a text. Default: the toxicity labels. */
+  /** The harmful labels, on which moderation acts. Default: the toxicity labels. */
   flags?: string[];
   /** ISO 639-1 codes; empty for any language. Default: the vocabulary's language. */
   languages?: string[];
@@ -40,6 +40,8 @@ export interface Packed {
   bytes: Uint8Array;
   manifest: Manifest;
   settings: Settings;
+  /** The ONNX file that was read. */
+  source: string;
 }
 
 /**
@@ -62,7 +64,7 @@ export async function pack(dir: string, options: PackOptions = {}): Promise<Pack
     const labels = labelsOf(config, count, options.labelMap ?? {});
     const head = headOf(config, count, options.head);
     const padId = tokenizer.idOf(config.pad_token ?? '') ?? config.pad_token_id ?? undefined;
-    const flags = head === 'softmax' ? flagsOf(labels, options.flags) : [];
+    const flags = flagsOf(labels, options.flags);
     const window = await windowOf(graph, config, sample, options.window);
     const settings: Settings = { window, padId, flags };
 
@@ -84,7 +86,7 @@ export async function pack(dir: string, options: PackOptions = {}): Promise<Pack
       languages,
       card,
     };
-    // Moderation cannot tell by itself which classes of a softmax are the harmful ones.
+    // Models also score harmless things: a clean class, or the mention of an identity.
     if (flags.length > 0)
       manifest.moderation = Object.fromEntries(flags.map((index) => [labels[index], MODERATION]));
 
@@ -95,6 +97,7 @@ export async function pack(dir: string, options: PackOptions = {}): Promise<Pack
       bytes: encodeModelFile(toModel(graph, declared.outputs), manifest, sections),
       manifest,
       settings,
+      source: exported.path,
     };
   } finally {
     tokenizer.release();

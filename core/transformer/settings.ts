@@ -12,7 +12,7 @@ export const settingsSchema = z.object({
   window: z.int().min(MIN_WINDOW),
   /** The token of the IG baseline. */
   padId: z.int().nonnegative().optional(),
-  /** For a softmax model, the scores that flag a whole text when one of its windows has them. */
+  /** The harmful labels. A softmax model scores a long text by the window where they are highest. */
   flags: z.array(z.int().nonnegative()),
 });
 

@@ -1,5 +1,13 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, renameSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { largestGap } from '../../../bench/transformer/agreement.js';
 import { InputError, loadModel, type Model } from '../../../core/index.js';
@@ -76,6 +84,11 @@ test('a config without label names gets the names that Transformers gives', asyn
   editJson(join(dir, 'config.json'), { id2label: undefined });
   const { manifest, settings } = await pack(dir, { labelMap: { label_1: 'toxic' } });
   expect([manifest.labels, settings.flags]).toEqual([['LABEL_0', 'toxic'], [1]]);
+});
+
+test('moderation leaves out the labels of a sigmoid model that are not harmful', async () => {
+  const { manifest } = await pack(exportOf('bert'), { labelMap: { toxicity: 'toxic', threat: 'female' } });
+  expect(Object.keys(manifest.moderation!)).toEqual(['toxic', 'severe_toxic', 'obscene', 'insult']);
 });
 
 test('half embeddings keep the scores close, and IG', async () => {
@@ -168,11 +181,12 @@ describe('an encoder with no classifier', () => {
 });
 
 describe('the command', () => {
-  const out = join(copyOf('bert'), 'packed.onnx');
+  const dir = copyOf('bert');
+  const out = join(dir, 'packed.onnx');
   const run = (...args: string[]) =>
     spawnSync(
       process.execPath,
-      [join(PACKAGE_ROOT, 'dist/cli/main.js'), 'pack', exportOf('bert'), '--out', out, ...args],
+      [join(PACKAGE_ROOT, 'dist/cli/main.js'), 'pack', dir, '--out', out, ...args],
       { encoding: 'utf8' },
     );
 
@@ -183,6 +197,13 @@ describe('the command', () => {
   ])('refuses %s %s, and writes nothing', (...args) => {
     expect(run(...args)).toMatchObject({ status: 1, stderr: expect.stringMatching(/^error: /) });
     expect(existsSync(out)).toBe(false);
+  });
+
+  test('does not write over the export', () => {
+    const graph = join(dir, 'model.onnx');
+    const before = readFileSync(graph);
+    expect(run('--out', graph)).toMatchObject({ status: 1, stderr: expect.stringContaining('overwrite') });
+    expect(readFileSync(graph).equals(before)).toBe(true);
   });
 
   test('writes a model with the mapped labels and the languages', async () => {
