@@ -53,16 +53,8 @@ export class Model {
    * result.explanations.ig?.tokens; // [..., { text: 'idiot', start: 11, end: 16, weight: 0.8 }]
    */
   async explain(texts: string[], options: ExplainOptions = {}): Promise<ExplainedPrediction[]> {
-    const { network, manifest } = this;
     const methods = this.checkMethods(options.methods ?? ['ig']);
-    const pickLabel = this.labelPicker(options.label);
-    const subject: Subject = {
-      network,
-      manifest,
-      passages: this.read(texts),
-      pickLabel,
-      signal: options.signal,
-    };
+    const subject = this.subject(texts, options.label, options.signal);
 
     const results: ExplainedPrediction[] = [];
     for (const method of methods) {
@@ -71,7 +63,7 @@ export class Model {
       for (const [index, { scores, explanation }] of explained.entries()) {
         const passage = subject.passages[index];
         results[index] ??= { ...(await this.prediction(passage, scores)), explanations: {} };
-        const annotated = this.withLexicon(explanation, method, passage, scores[pickLabel(scores)]);
+        const annotated = this.withLexicon(explanation, method, passage, scores[subject.pickLabel(scores)]);
         Object.assign(results[index].explanations, { [method]: annotated });
       }
     }
@@ -86,6 +78,12 @@ export class Model {
     checkText(word, 'word');
     checkOptions(neighborsSchema, { limit });
     return this.network.neighbors(word, limit);
+  }
+
+  /** Checks and reads what an explainer works on. */
+  subject(texts: string[], label?: string, signal?: AbortSignal): Subject {
+    const { network, manifest } = this;
+    return { network, manifest, pickLabel: this.labelPicker(label), passages: this.read(texts), signal };
   }
 
   release(): Promise<void> {

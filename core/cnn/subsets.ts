@@ -1,15 +1,21 @@
+import pLimit from 'p-limit';
 import type { Runtime, Subsets } from '../contracts.js';
 import type { Manifest } from '../manifest.js';
-import { toProbabilities } from '../probability.js';
-import { logitsOf } from './head.js';
+import { createSession, Tensor, type Session } from '../onnx/session.js';
+import { sigmoid, toProbabilities } from '../probability.js';
 import type { ProjectionTable } from './projection-table.js';
 import type { CnnPassage } from './reader.js';
+import { BLOCK, blockedText, patternsOf } from './subsets-blocks.js';
+import { planFeeds, subsetsGraph, widthFeeds } from './subsets-graph.js';
+import { PLAN_SIZE, Planner } from './subsets-plan.js';
 import type { CnnWeights } from './weights.js';
-import { WindowSearch } from './windows.js';
 
 /** Scores variants of one passage that each lack some of its tokens. */
 export class SubsetScorer {
-  private search?: Promise<WindowSearch>;
+  private session?: Promise<Session>;
+  private planner?: Planner;
+  /** Calls share the planner's memory, so they take turns, one run at a time. */
+  private readonly inTurn = pLimit(1);
 
   constructor(
     private readonly weights: CnnWeights,
@@ -24,20 +30,80 @@ export class SubsetScorer {
     label: number,
     signal?: AbortSignal,
   ): Promise<Float64Array> {
-    const { featureOf, features, masks } = subsets;
-    const search = await (this.search ??= WindowSearch.open(this.weights.layout, this.runtime));
-    const scores = new Float64Array(masks.length / features);
-    for (let variant = 0; variant < scores.length; variant++) {
-      signal?.throwIfAborted();
-      const [{ maxima }] = await this.table.borrow([passage], ({ projections, rows }) =>
-        search.run(projections, [rows[0].filter((_, token) => masks[variant * features + featureOf[token]])]),
-      );
-      scores[variant] = toProbabilities(logitsOf(this.weights, maxima), this.head)[label];
+    if (subsets.masks.length === 0) return new Float64Array();
+    if (this.head === 'sigmoid') {
+      const logits = await this.logits(passage, subsets, [label], signal);
+      for (let variant = 0; variant < logits.length; variant++) logits[variant] = sigmoid(logits[variant]);
+      return logits;
     }
-    return scores;
+    const labels = [...this.weights.headBiases.keys()];
+    const logits = await this.logits(passage, subsets, labels, signal);
+    return new Float64Array(logits.length / labels.length).map((_, variant) => {
+      const own = logits.subarray(variant * labels.length, (variant + 1) * labels.length);
+      return toProbabilities(own, this.head)[label];
+    });
   }
 
   async release(): Promise<void> {
-    await (await this.search)?.release();
+    await (await this.session)?.release();
+  }
+
+  /** [variants, labels] */
+  private async logits(
+    passage: CnnPassage,
+    subsets: Subsets,
+    labels: number[],
+    signal?: AbortSignal,
+  ): Promise<Float64Array> {
+    const { weights, runtime } = this;
+    const { layout } = weights;
+    const { features, masks } = subsets;
+    const session = await (this.session ??= createSession(subsetsGraph(layout).toModel(), runtime));
+    const planner = (this.planner ??= new Planner(layout.padding + 1));
+    const { projections, words } = await this.table.borrow([passage], (projected) =>
+      blockedText(weights, projected),
+    );
+    const table = new Tensor(projections, [
+      projections.length / layout.filtersPerWidth,
+      layout.filtersPerWidth,
+    ]);
+    const feeds = layout.widths.map((_, group) => ({
+      projections: table,
+      ...widthFeeds(weights, group, labels),
+    }));
+
+    const variants = masks.length / features;
+    const most = Math.min(PLAN_SIZE.variants, Math.floor(PLAN_SIZE.pieces / (words.length / BLOCK)));
+    const size = Math.ceil(variants / Math.ceil(variants / most));
+    const logits = this.constantParts(variants, labels);
+    for (let first = 0; first < variants; first += size) {
+      const batch = { ...subsets, masks: masks.subarray(first * features, (first + size) * features) };
+      const patterns = patternsOf(batch, layout.padding);
+      const totals = logits.subarray(first * labels.length, (first + size) * labels.length);
+      for (const [group, width] of layout.widths.entries()) {
+        const result = await this.inTurn(() => {
+          signal?.throwIfAborted();
+          return session.run({
+            ...feeds[group],
+            ...planFeeds(planner.plan(words, patterns, width), runtime.device),
+          });
+        });
+        const parts = result.logits.data as Float32Array;
+        for (let at = 0; at < totals.length; at++) totals[at] += parts[at];
+      }
+    }
+    return logits;
+  }
+
+  /** What the biases add to the logits. */
+  private constantParts(variants: number, labels: number[]): Float64Array {
+    const { biases, head, headBiases } = this.weights;
+    const logits = new Float64Array(variants * labels.length);
+    for (const [column, label] of labels.entries()) {
+      const first = label * biases.length;
+      const part = biases.reduce((sum, bias, filter) => sum + bias * head[first + filter], headBiases[label]);
+      for (let at = column; at < logits.length; at += labels.length) logits[at] = part;
+    }
+    return logits;
   }
 }

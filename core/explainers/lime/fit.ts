@@ -1,9 +1,9 @@
-import { pacer } from '../pacer.js';
+import { pacer } from '../../pacer.js';
 import { PackedMasks } from './packed-masks.js';
 import type { Samples } from './samples.js';
 
-/** The solver stops when its residual has shrunk by this factor, which is past the reply's decimals. */
-const TOLERANCE = 1e-9;
+/** The solver stops when its residual has shrunk by this factor, far inside the noise of sampling. */
+const TOLERANCE = 1e-6;
 const MAX_ITERATIONS = 300;
 /** Scores that vary less than this are constant, but for rounding. */
 const MIN_VARIANCE = 1e-24;

@@ -1,5 +1,5 @@
 import { Random } from '../../random.js';
-import { pacer } from '../pacer.js';
+import { pacer } from '../../pacer.js';
 
 const KERNEL_WIDTH = 25;
 

@@ -1,0 +1,64 @@
+import type { Subsets } from '../contracts.js';
+import type { Projected } from './projection-table.js';
+import type { CnnWeights } from './weights.js';
+
+/** Tokens in a block. More gives a variant fewer pieces, but fewer variants share each piece. */
+export const BLOCK = 6;
+
+/** A text with a table of its own. */
+export interface BlockedText {
+  /** [words, columns]. Row 0 is the padding. */
+  projections: Float32Array;
+  /** [blocks, BLOCK]: rows of `projections`. */
+  words: Int32Array;
+}
+
+/**
+ * Copies a text's projections out of the shared table. After the text come its padding and one made-up word,
+ * whose window is worth the floor `max(0, -bias)` to each filter. With that window always competing, a
+ * filter's activation is its maximum plus its bias, and the graph needs no ReLU.
+ */
+export function blockedText(
+  { layout, biases }: CnnWeights,
+  { projections, rows: [rows] }: Projected,
+): BlockedText {
+  const { columns, padding, filtersPerWidth, columnOf, widthOf } = layout;
+  const wordOf = new Map([...new Set([0, ...rows])].map((row, word) => [row, word]));
+  const floorWord = wordOf.size;
+
+  const own = new Float32Array((floorWord + 1) * columns);
+  for (const [row, word] of wordOf)
+    own.set(projections.subarray(row * columns, (row + 1) * columns), word * columns);
+  for (const [filter, bias] of biases.entries()) {
+    own[floorWord * columns + columnOf[filter] + (widthOf[filter] - 1) * filtersPerWidth] = Math.max(
+      0,
+      -bias,
+    );
+  }
+
+  const words = new Int32Array(Math.ceil((rows.length + padding + 1) / BLOCK) * BLOCK);
+  words.set(rows.map((row) => wordOf.get(row)!));
+  words[rows.length + padding] = floorWord;
+  return { projections: own, words };
+}
+
+/** [blocks, variants]: a bit for each token that is kept. The padding and the floor always are. */
+export function patternsOf({ featureOf, features, masks }: Subsets, padding: number): Uint8Array[] {
+  const variants = masks.length / features;
+  const length = featureOf.length + padding + 1;
+  const all = new Uint8Array(Math.ceil(length / BLOCK) * variants);
+  const patterns: Uint8Array[] = [];
+  for (let token = 0; token < length; token++) {
+    const bit = token % BLOCK;
+    if (bit === 0) patterns.push(all.subarray(patterns.length * variants, (patterns.length + 1) * variants));
+    const block = patterns[patterns.length - 1];
+    if (token >= featureOf.length) {
+      for (let variant = 0; variant < variants; variant++) block[variant] |= 1 << bit;
+    } else {
+      for (let variant = 0, at = featureOf[token]; variant < variants; variant++, at += features) {
+        block[variant] |= masks[at] << bit;
+      }
+    }
+  }
+  return patterns;
+}
