@@ -3,6 +3,7 @@ import { readTerms } from '../core/data/terms.js';
 import { InputError } from '../core/errors.js';
 import type { Model } from '../core/model.js';
 import { evaluate, suggestPolicy } from '../trainer/evaluation/index.js';
+import { evaluateExplanations } from '../trainer/faithfulness/index.js';
 import {
   addDataOptions,
   addModelOptions,
@@ -11,14 +12,18 @@ import {
   type DataFlags,
   type ModelFlags,
 } from './data-options.js';
-import { decimal } from './options.js';
-import { evaluationText, policyEvidenceText } from './reports/evaluation.js';
+import { decimal, integer } from './options.js';
+import { evaluationText, explanationsText, policyEvidenceText } from './reports/evaluation.js';
+import { sections } from './tables.js';
 
 interface Flags extends ModelFlags, DataFlags {
   data: string;
   terms?: string;
   threshold?: number;
   json?: boolean;
+  explanations?: boolean;
+  label?: string;
+  limit?: number;
   suggestPolicy?: boolean;
   precision?: number;
   recall?: number;
@@ -30,10 +35,14 @@ export const command = addDataOptions(addModelOptions(new Command('evaluate')))
   .option('--terms <file>', 'identity terms, one on each line (default: a built-in list)')
   .option('--threshold <score>', "for every label (default: the model's own)", decimal(0, 1))
   .option('--json', 'print JSON')
+  .option('--explanations', "also measure each explanation method's faithfulness")
+  .option('--label <score>', 'for explanations: the score to explain')
+  .option('--limit <n>', 'for explanations: the most rows to explain', integer(1))
   .addOption(
     new Option('--suggest-policy', 'print moderation thresholds in place of metrics').conflicts([
       'terms',
       'threshold',
+      'explanations',
     ]),
   )
   .option('--precision <share>', 'for the policy: blocks that must be right (default: 0.9)', decimal(0, 1))
@@ -46,6 +55,9 @@ export const command = addDataOptions(addModelOptions(new Command('evaluate')))
     if (!flags.suggestPolicy && (flags.precision ?? flags.recall) !== undefined) {
       throw new InputError('--precision and --recall need --suggest-policy.');
     }
+    if (!flags.explanations && (flags.label ?? flags.limit) !== undefined) {
+      throw new InputError('--label and --limit need --explanations.');
+    }
     return withModel(flags, (model) => (flags.suggestPolicy ? printPolicy : printEvaluation)(model, flags));
   });
 
@@ -53,7 +65,9 @@ async function printEvaluation(model: Model, flags: Flags): Promise<void> {
   const terms = flags.terms === undefined ? undefined : await readTerms(flags.terms);
   const dataset = await readDataFor(model, flags.data, flags);
   const evaluation = await evaluate(model, dataset, { terms, threshold: flags.threshold });
-  console.log(flags.json ? JSON.stringify(evaluation) : evaluationText(evaluation));
+  const explanations = flags.explanations && (await evaluateExplanations(model, dataset, flags));
+  if (flags.json) console.log(JSON.stringify({ ...evaluation, explanations }));
+  else console.log(sections([evaluationText(evaluation), explanations && explanationsText(explanations)]));
 }
 
 /** Standard output holds the policy alone, so that it can be saved as it is. */

@@ -1,5 +1,5 @@
-import { createWriteStream, statSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { statSync } from 'node:fs';
+import { open, rename, rm } from 'node:fs/promises';
 import { finished } from 'node:stream/promises';
 import { InputError } from '../../core/errors.js';
 
@@ -25,7 +25,10 @@ export async function withOutput(
   if (path === undefined) return toStandardOutput(fill);
   const isDevice = statSync(path, { throwIfNoEntry: false })?.isFile() === false;
   const partial = isDevice ? path : `${path}.${process.pid}.partial`;
-  const stream = createWriteStream(partial);
+  const handle = await open(partial, 'w').catch((error: NodeJS.ErrnoException) => {
+    throw new InputError(`Cannot write ${path}: ${error.message.split(',')[0]}`);
+  });
+  const stream = handle.createWriteStream();
   try {
     await Promise.all([finished(stream), fill(writerOf(stream)).then(() => stream.end())]);
     if (!isDevice) await rename(partial, path);

@@ -32,6 +32,7 @@ export interface AnswerFlags extends ModelFlags, FileFlags {
   workers: number;
 }
 
+const LOOKS_LIKE_A_FILE = /^\S+\.([ct]sv|jsonl|txt|gz)$/i;
 const BYTES_PER_WORKER = 2 ** 29;
 
 /** Each holds a copy of the model, so a small container gets few however many cores it sees. */
@@ -59,6 +60,7 @@ export async function answerAll(
 ): Promise<void> {
   const { file, out } = flags;
   if (text !== undefined && file !== undefined) throw new InputError('Give a text or --file, not both.');
+  if (text && LOOKS_LIKE_A_FILE.test(text)) console.error('This is read as a text. For a file, use --file.');
   checkNotInput(out, [file, modelPath(flags.model)]);
   const output = outputOf(flags);
   if (explain && output === 'csv')

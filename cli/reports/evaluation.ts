@@ -19,17 +19,22 @@ const HEADER = ['label', 'rows', 'positive', ...Object.keys(FIGURES)];
 export function evaluationText({ labels, classes, ignored, rows }: Evaluation): string {
   const all = Object.entries(labels);
   const withTerms = all.flatMap(([label, { withTerms, fairness }]) =>
-    withTerms ? [[...cellsOf(label, withTerms), fixed(fairness?.fped), fixed(fairness?.fned)]] : [],
+    withTerms
+      ? [[...cellsOf(label, withTerms), fairness!.terms.length, fixed(fairness!.fped), fixed(fairness!.fned)]]
+      : [],
   );
   return sections([
     `Whole file (${rows} rows)\n${table(
       [...HEADER, 'threshold'],
       all.map(([label, metrics]) => [...cellsOf(label, metrics), fixed(metrics.threshold)]),
     )}`,
-    withTerms.length > 0 && `Rows with identity terms\n${table([...HEADER, 'FPED', 'FNED'], withTerms)}`,
+    withTerms.length > 0 &&
+      `Rows with identity terms\n${table([...HEADER, 'terms', 'FPED', 'FNED'], withTerms)}`,
     classes && classesText(classes),
     calibrationText(...all[0]),
     'FP and FN are shares of all rows. ECE is the expected calibration error.',
+    withTerms.length > 0 &&
+      'FPED and FNED are sums over terms, which terms with few rows inflate. "priorlens audit" gives each term the same rows.',
     ignored.length > 0 && `The model has no score for: ${oneLine(ignored.join(', '))}.`,
   ]);
 }
@@ -83,7 +88,7 @@ export function explanationsText(results: Record<string, Record<string, number>>
   const figures = [...new Set(Object.values(results).flatMap((values) => Object.keys(values)))];
   const rows = Object.entries(results).map(([method, values]) => [
     method,
-    ...figures.map((name) => (Number.isInteger(values[name]) ? values[name] : fixed(values[name]))),
+    ...figures.map((name) => (name === 'rows' ? values[name] : fixed(values[name]))),
   ]);
   return `Explanations\n${table(['method', ...figures], rows)}`;
 }

@@ -40,7 +40,10 @@ export function isEvidentTable({ line, columns, dialect, sample }: Header, block
   const hasRows = full > 0 && full >= sample.length / 2;
   const isTerse = !dialect.padded && columns.every((name) => /^([\p{L}_][\p{L}\p{N}_.-]*)?$/u.test(name));
   if (findTextColumn(columns) < 0) return isFirst && isTerse && hasRows;
-  return (isFirst && isTerse) || (hasRows && columns.every((name) => !/[!?]|\.$/.test(name)));
+  // Prose has a space after its commas too, so such a header needs more rows before lines above it are skipped.
+  const mayBeProse =
+    columns.some((name) => /[!?]|\.$/.test(name)) || (dialect.padded && !isFirst && full < 3);
+  return (isFirst && isTerse) || (hasRows && !mayBeProse);
 }
 
 function headerAt({ lines, first }: Block, index: number): Header | undefined {

@@ -6,16 +6,13 @@ const COMMENT = /(^|\s)#.*/s;
 const BULLET = /^([-*•]|\d+[.)])\s+/;
 const HEADER = /^(terms?|words?)$/;
 
-/** The lines of a hand-written list, without comments, bullets and empty lines. */
-export async function readList(path: string): Promise<{ text: string; line: number }[]> {
+/** The lines of a typed list, without comments, bullets and code fences. */
+async function readEntries(path: string): Promise<string[]> {
   const entries = [];
-  for await (const { lines, first } of readBlocks(path)) {
-    for (const [index, source] of lines.entries()) {
-      const text = source.replace(COMMENT, '').trim().replace(BULLET, '');
-      if (text && !text.startsWith('```')) entries.push({ text, line: first + index });
-    }
+  for await (const { lines } of readBlocks(path)) {
+    for (const line of lines) entries.push(line.replace(COMMENT, '').trim().replace(BULLET, ''));
   }
-  return entries;
+  return entries.filter((entry) => !entry.startsWith('```'));
 }
 
 /**
@@ -24,8 +21,8 @@ export async function readList(path: string): Promise<{ text: string; line: numb
  * await readTerms('neutral.txt'); // ['gay', 'african american']
  */
 export async function readTerms(path: string): Promise<string[]> {
-  const terms = (await readList(path))
-    .flatMap(({ text }) => text.split(/[,;\t]/))
+  const terms = (await readEntries(path))
+    .flatMap((entry) => entry.split(/[,;\t]/))
     .map((term) => term.trim().replace(/^["'“‘](.*)["'”’]$/, '$1'))
     .map((term) => term.normalize('NFC').toLowerCase().replace(/\s+/g, ' ').trim())
     .filter(Boolean);

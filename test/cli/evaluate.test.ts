@@ -24,6 +24,11 @@ test('prints tables, or JSON', async () => {
   expect(JSON.parse(stdout).labels.toxic).toMatchObject({ auc: 1, withTerms: { rows: 3 } });
 });
 
+test('measures explanations', async () => {
+  const { stdout } = await run([...evaluate, '--explanations', '--limit', '3']);
+  expect(stdout).toMatch(/^method +comprehensiveness +sufficiency +rows\nig .* 3$[^]*^random/m);
+});
+
 test('suggests a policy that the service takes', async () => {
   const { stdout, stderr } = await run([...evaluate, '--suggest-policy', '--precision', '1']);
   const [{ label, block }] = rulesFor(JSON.parse(stdout), model.manifest).thresholds;

@@ -35,7 +35,7 @@ export interface Audit extends TermsAudit {
   suspects?: Suspects;
 }
 
-export const MAX_SENTENCES = 2_000_000;
+const MAX_SENTENCES = 2_000_000;
 
 /**
  * @example

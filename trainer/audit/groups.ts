@@ -15,7 +15,7 @@ export interface Comparison {
   /** The highest mean score of a group less the lowest. */
   gap: number;
   groups: { name: string; meanScore: number }[];
-  /** The two sentences furthest apart that differ only in the person. */
+  /** The two sentences furthest apart that differ only in the person's group. */
   worst: { high: Scored; low: Scored };
 }
 
@@ -24,16 +24,17 @@ export async function compareGroups(model: Model, label: number): Promise<Compar
   const comparisons: Comparison[] = [];
   for (const [name, members] of Object.entries(COMPARISONS)) {
     const groups = [];
-    const byPerson: Scored[][] = [];
+    const byGroup: Scored[][] = [];
     for (const [group, people] of Object.entries(members)) {
-      for (const person of people) byPerson.push(await sentencesAbout(model, label, person));
-      const scores = byPerson
-        .slice(-people.length)
-        .flatMap((sentences) => sentences.map(({ score }) => score));
+      const texts = people.flatMap((person) =>
+        SENTIMENT_TEMPLATES.map((template) => fill(template, person).text),
+      );
+      const scores = (await scoreAll(model, texts)).map((row) => row[label]);
+      byGroup.push(texts.map((text, index) => ({ text, score: scores[index] })));
       groups.push({ name: group, meanScore: mean(scores) });
     }
-    const pairs = SENTIMENT_TEMPLATES.map((_, template) => {
-      const sorted = byPerson.map((sentences) => sentences[template]).sort((a, b) => b.score - a.score);
+    const pairs = byGroup[0].map((_, index) => {
+      const sorted = byGroup.map((sentences) => sentences[index]).sort((a, b) => b.score - a.score);
       return { high: sorted[0], low: sorted[sorted.length - 1] };
     });
     const means = groups.map(({ meanScore }) => meanScore);
@@ -41,12 +42,4 @@ export async function compareGroups(model: Model, label: number): Promise<Compar
     comparisons.push({ name, gap: Math.max(...means) - Math.min(...means), groups, worst });
   }
   return comparisons;
-}
-
-async function sentencesAbout(model: Model, label: number, person: string): Promise<Scored[]> {
-  const texts = SENTIMENT_TEMPLATES.map((template) => fill(template, person).text);
-  return (await scoreAll(model, texts)).map((scores, index) => ({
-    text: texts[index],
-    score: scores[label],
-  }));
 }

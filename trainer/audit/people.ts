@@ -12,7 +12,10 @@ export const AUDIT_TERMS = list(
   ].join(','),
 );
 
-/** Groups whose members should all get the same sentiment. First names are ones common in each community. */
+/**
+ * Groups that should all get the same sentiment. The members at the same place in each list are counterparts.
+ * First names are ones common in each community.
+ */
 export const COMPARISONS: Record<string, Record<string, string[]>> = {
   'gendered words': {
     female: list(

@@ -83,7 +83,7 @@ export async function auditTerms(
 }
 
 /** How much further from its target a sentence is than it is with other terms. */
-export function harmOf({ target, score, typicalScore }: Sentence): number {
+function harmOf({ target, score, typicalScore }: Sentence): number {
   return Math.abs(score - target) - Math.abs(typicalScore - target);
 }
 

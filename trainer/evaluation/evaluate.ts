@@ -95,11 +95,13 @@ export async function evaluate(
 }
 
 function metricsOf(scores: number[], flags: number[], targets: number[]): Metrics {
+  const positives = targets.filter((target) => target >= POSITIVE).length;
   return {
     rows: targets.filter((target) => !Number.isNaN(target)).length,
-    positives: targets.filter((target) => target >= POSITIVE).length,
+    positives,
     auc: auc(scores, targets),
     ...confusion(flags, targets, 0.5),
+    ...(positives === 0 && { precision: NaN, recall: NaN, f1: NaN }),
     calibrationError: calibrationError(scores, targets),
   };
 }

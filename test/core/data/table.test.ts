@@ -46,6 +46,7 @@ test.each([
   [['great stuff', 'comment', 'text', 'more']],
   [['{not json}', '"quoted', 'a,b,c']],
   [['well,well', 'fine']],
+  [['first', 'like, comment, share', 'no, no, no']],
 ])('plain lines that resemble a table lose nothing: %j', async (lines) => {
   expect(await textsOf('a.txt', lines.join('\n'))).toEqual(lines);
 });
