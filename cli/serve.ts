@@ -7,6 +7,8 @@ import { commaList, deviceOption, integer } from './options.js';
 
 /** One thread answers HTTP, and past this many workers it is the bottleneck. */
 const MOST_USEFUL_WORKERS = 4;
+/** A container sees all the cores of its host, whatever its share of them. */
+const DEFAULT_MOST_THREADS = 8;
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 
 type Options = Omit<ServiceConfig, 'models' | 'apiKeys' | 'adminToken'> & { model?: Record<string, string> };
@@ -74,7 +76,9 @@ for (const each of [
   option('--workers <count>', 'worker threads')
     .argParser(integer(1, 256))
     .default(Math.min(cores, MOST_USEFUL_WORKERS)),
-  option('--threads <count>', 'threads for transformer models').argParser(integer(1, 256)).default(cores),
+  option('--threads <count>', 'threads for transformer models')
+    .argParser(integer(1, 256))
+    .default(Math.min(cores, DEFAULT_MOST_THREADS)),
   deviceOption(),
   option('--queue <count>', 'requests that may wait before a 429').argParser(integer(1)).default(1024),
   option('--trial-seconds <seconds>', 'time allowed for trying an upload')

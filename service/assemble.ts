@@ -10,7 +10,7 @@ import { probeHandlers } from './http/probes.js';
 import { scoringHandlers } from './http/scoring.js';
 import { listen, type Listener } from './http/server.js';
 import { createMetrics } from './metrics.js';
-import type { ModelVersion } from './models/catalog.js';
+import { versionsOf } from './models/local.js';
 import { Changes } from './models/changes.js';
 import { checkPolicies, objectionsOf } from './models/needs.js';
 import { Registry } from './models/registry.js';
@@ -26,16 +26,6 @@ function createLog(level: string): Logger {
   return pino({ level, base: undefined, formatters: { level: (label) => ({ level: label }) } }, output);
 }
 
-async function adopt(locals: Map<string, Loaded>, residents: Residents): Promise<Map<string, ModelVersion>> {
-  const versions = new Map<string, ModelVersion>();
-  for (const [name, loaded] of locals) {
-    const { version, manifest, cost, file } = loaded;
-    versions.set(name, { name, version, manifest, cost, bytes: (await file.stat()).size });
-    residents.keep(loaded);
-  }
-  return versions;
-}
-
 /** Joins the parts of the service, and starts listening. */
 export async function assemble(
   config: ServiceConfig,
@@ -48,8 +38,8 @@ export async function assemble(
 
   const policies = await Policies.read(config.policies);
   const store = new Store(await openObjects(config.store));
-  const residents = new Residents(pools, ({ name, version }) => store.open(name, version));
-  const registry = new Registry(await adopt(locals, residents), store, residents, log);
+  const residents = new Residents(pools, store, locals.values());
+  const registry = new Registry(await versionsOf(locals), store, residents, log);
   // To start without the store would be to answer with other models than the operator chose.
   const [failure] = await registry.refresh().catch((error: unknown) => [error]);
   if (failure) throw new InputError(messageOf(failure));

@@ -1,8 +1,15 @@
-import { isMainThread, type Worker } from 'node:worker_threads';
+import { BroadcastChannel, isMainThread, threadId } from 'node:worker_threads';
 
-// Preloaded into a server under test, because nothing outside a process can end one of its threads.
+// Preloaded into every thread of a server under test, because nothing outside a process can end one of them.
+const channel = new BroadcastChannel('kill-workers');
+channel.unref();
+
 if (isMainThread) {
-  const workers: Worker[] = [];
-  process.on('worker', (worker) => workers.push(worker));
-  process.on('SIGUSR2', () => void workers.shift()?.terminate());
+  const workers: number[] = [];
+  process.on('worker', (worker) => workers.push(worker.threadId));
+  process.on('SIGUSR2', () => channel.postMessage(workers.shift()));
+} else {
+  channel.onmessage = (message) => {
+    if (message.data === threadId) throw new Error('Killed on purpose');
+  };
 }

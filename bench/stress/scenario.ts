@@ -24,10 +24,12 @@ const shipped = await readFile(modelPath('toxicity'));
 const { vocabulary } = decodeCnn(decodeModelFile(shipped)).reader.settings;
 const random = new Random(1);
 
-/** Words by Zipf's law, as in real text. */
+/** Mostly common words, and about one in ten from the long tail, as in real text. */
 function comment(): string {
   const length = 1 + random.below(2 * WORDS_PER_COMMENT);
-  return Array.from({ length }, () => vocabulary[Math.floor(vocabulary.length ** random.next())]).join(' ');
+  return Array.from({ length }, () => vocabulary[Math.floor(vocabulary.length ** (random.next() ** 2))]).join(
+    ' ',
+  );
 }
 
 /** The bodies are made beforehand, to leave the machine to the server. */

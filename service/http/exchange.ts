@@ -1,6 +1,9 @@
 import type { Request, Response } from 'express';
 import { failureOf, RETRY_AFTER_SECONDS, type Failure } from '../errors.js';
 
+/** How long a request may take to arrive, and how long an upload or a large answer may stand still. */
+export const STALL_MS = 30_000;
+
 /** Aborts when the client leaves before its answer, so that its work is dropped. */
 export function clientSignal(response: Response): AbortSignal {
   const controller = new AbortController();

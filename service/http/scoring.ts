@@ -6,8 +6,11 @@ import type { Residents } from '../models/residents.js';
 import type { Policies } from '../moderation/policies.js';
 import { DEFAULT_MODEL, rulesFor } from '../moderation/policy.js';
 import type { Task } from '../pool/protocol.js';
-import { clientSignal } from './exchange.js';
+import { clientSignal, STALL_MS } from './exchange.js';
 import type { Handler } from './operations.js';
+
+/** Past the socket's buffer, a reply stays in memory until its client reads it. */
+const LARGE_REPLY_BYTES = 64 * 1024;
 
 function textsOf({ text, texts }: { text?: string; texts?: string[] }): string[] {
   if (texts) texts.forEach((each, index) => checkText(each, `texts[${index}]`));
@@ -31,6 +34,7 @@ export function scoringHandlers(
       'content-type': 'application/json; charset=utf-8',
       'content-length': head.length + results.length + 1,
     });
+    if (results.length > LARGE_REPLY_BYTES) response.setTimeout(STALL_MS);
     response.write(head);
     response.write(results);
     response.end('}');

@@ -3,9 +3,8 @@ import { createServer, IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Express } from 'express';
+import { STALL_MS } from './exchange.js';
 
-/** For the head of a request, and for any body but a model file. */
-const RECEIVE_MS = 30_000;
 const UPLOAD_MS = 60 * 60_000;
 /** Longer than load balancers keep an idle connection, so they never reuse one that is closing. */
 const KEEP_ALIVE_MS = 75_000;
@@ -35,15 +34,15 @@ export async function listen(app: Express, port: number, host: string): Promise<
   function handle(request: IncomingMessage, response: ServerResponse): void {
     if (closing) response.setHeader('connection', 'close');
     const { socket } = request;
-    const deadline = setTimeout(
-      () => request.complete || request.method === 'PUT' || socket.destroy(),
-      RECEIVE_MS,
-    );
+    const deadline = setTimeout(() => {
+      const isUpload = request.method === 'PUT' && !response.writableEnded;
+      if (!request.complete && !isUpload) socket.destroy();
+    }, STALL_MS);
     request.on('close', () => clearTimeout(deadline));
     app(request, response);
   }
 
-  const timeouts = { headersTimeout: RECEIVE_MS, requestTimeout: UPLOAD_MS, keepAliveTimeout: KEEP_ALIVE_MS };
+  const timeouts = { headersTimeout: STALL_MS, requestTimeout: UPLOAD_MS, keepAliveTimeout: KEEP_ALIVE_MS };
   const server = createServer({ ...classesFor(app), ...timeouts, connectionsCheckingInterval: 5000 }, handle);
   // A client that asks first sends its body only once a route starts to read it, so after the key check.
   server.on('checkContinue', (request, response) => {

@@ -66,7 +66,7 @@ export class Registry {
       for (const name of this.active.keys()) {
         if (!this.entries.get(name)?.history.length) this.active.delete(name);
       }
-      this.sweep();
+      this.residents.sweep(new Set([...this.active.values()].map(({ version }) => version)));
       return errors;
     });
   }
@@ -95,16 +95,12 @@ export class Registry {
     try {
       await this.residents.using(model, async () => {
         this.active.set(name, model);
-        this.sweep();
+        this.residents.keep(version);
       });
       this.log.info({ model: name, version }, 'version active');
     } catch (error) {
       this.failures.set(version, Date.now());
       throw error;
     }
-  }
-
-  private sweep(): void {
-    this.residents.sweep(new Set([...this.active.values()].map(({ version }) => version)));
   }
 }

@@ -5,6 +5,7 @@ import type { Encoded } from '../pool/jobs.js';
 import type { Pool } from '../pool/pool.js';
 import type { Pools } from '../pool/pools.js';
 import type { Description, Task } from '../pool/protocol.js';
+import type { Store } from '../store/store.js';
 import type { ModelVersion } from './catalog.js';
 
 /** Versions that are not active stay loaded for requests that pin them: this many, for this long. */
@@ -23,56 +24,58 @@ interface Resident {
   lastPinned: number;
 }
 
-/** Takes over the file, and closes it on failure. */
-export async function loadInto(pool: Pool, file: FileHandle): Promise<Loaded> {
-  try {
-    return { ...(await pool.crew.load(file.fd)), file, pool };
-  } catch (error) {
-    await file.close();
-    throw error;
-  }
-}
-
-export async function unload({ pool, file }: Loaded): Promise<void> {
-  await pool.crew.unload(file.fd);
-  await file.close();
+export async function loadInto(pool: Pool, file: FileHandle, version?: string): Promise<Loaded> {
+  return { ...(await pool.crew.load(file.fd, version)), file, pool };
 }
 
 /** The versions that are in the workers' memory. One is loaded on first use, and never unloaded while in use. */
 export class Residents {
   private readonly residents = new Map<string, Resident>();
+  /** The files that the service was started with, by version. They stay open to the end. */
+  private readonly localFiles = new Map<string, FileHandle>();
   private readonly inTurn = pLimit(1);
   private active = new Set<string>();
 
   constructor(
     private readonly pools: Pools,
-    private readonly open: (model: ModelVersion) => Promise<FileHandle>,
-  ) {}
-
-  /** For a file that the service was started with. It stays loaded, as the version of last resort. */
-  keep(loaded: Loaded): void {
-    if (this.has(loaded.version)) void unload(loaded);
-    else this.residents.set(loaded.version, { loading: Promise.resolve(loaded), users: 1, lastPinned: 0 });
+    private readonly store: Store,
+    locals: Iterable<Loaded>,
+  ) {
+    for (const loaded of locals) {
+      if (this.has(loaded.version)) {
+        this.unload(loaded);
+      } else {
+        this.localFiles.set(loaded.version, loaded.file);
+        this.residents.set(loaded.version, { loading: Promise.resolve(loaded), users: 0, lastPinned: 0 });
+      }
+    }
   }
 
   has(version: string): boolean {
     return this.residents.has(version);
   }
 
-  run(model: ModelVersion, task: Task, texts: string[], signal: AbortSignal): Promise<Encoded> {
-    return this.using(model, ({ pool, file }) => pool.run({ fd: file.fd, task, texts }, signal), true);
+  async run(model: ModelVersion, task: Task, texts: string[], signal: AbortSignal): Promise<Encoded> {
+    const isSpare = !this.active.has(model.version);
+    const results = this.using(model, ({ pool, file }) => pool.run({ fd: file.fd, task, texts }, signal));
+    if (!isSpare) return results;
+    this.residents.get(model.version)!.lastPinned = Date.now();
+    return results.finally(() => this.sweep());
   }
 
-  async using<T>(model: ModelVersion, use: (loaded: Loaded) => Promise<T>, isRequest = false): Promise<T> {
+  async using<T>(model: ModelVersion, use: (loaded: Loaded) => Promise<T>): Promise<T> {
     const resident = this.residents.get(model.version) ?? this.admit(model);
-    const isSpare = isRequest && !this.active.has(model.version);
-    if (isSpare) resident.lastPinned = Date.now();
     resident.users++;
     try {
       return await use(await resident.loading);
     } finally {
-      if (--resident.users === 0 && isSpare) this.sweep();
+      resident.users--;
     }
+  }
+
+  /** Holds a version until the next `sweep` that does not name it. */
+  keep(version: string): void {
+    this.active.add(version);
   }
 
   /** Names the versions to keep, and unloads others. */
@@ -84,7 +87,7 @@ export class Residents {
     for (const [rank, [version, { loading, lastPinned }]] of idle.entries()) {
       if (rank < SPARE_VERSIONS && Date.now() - lastPinned < SPARE_MS) continue;
       this.residents.delete(version);
-      void loading.then(unload);
+      void loading.then((loaded) => this.unload(loaded));
     }
   }
 
@@ -95,14 +98,21 @@ export class Residents {
     return resident;
   }
 
-  private async load(model: ModelVersion): Promise<Loaded> {
-    const damaged = (cause?: unknown): never => {
-      const message = `The stored file of ${model.name} ${model.version} did not load. Upload it again.`;
+  private async load({ name, version, cost }: ModelVersion): Promise<Loaded> {
+    const pool = this.pools.for(cost);
+    const file = this.localFiles.get(version) ?? (await this.store.open(name, version));
+    try {
+      return await loadInto(pool, file, version);
+    } catch (cause) {
+      this.unload({ pool, file, version });
+      const message = `The file of ${name} ${version} did not load. Upload it again.`;
       throw new ServiceError(503, message, undefined, { cause });
-    };
-    const loaded = await loadInto(this.pools.for(model.cost), await this.open(model)).catch(damaged);
-    if (loaded.version === model.version) return loaded;
-    await unload(loaded);
-    return damaged();
+    }
+  }
+
+  private unload({ pool, file, version }: Pick<Loaded, 'pool' | 'file' | 'version'>): void {
+    void pool.crew
+      .unload(file.fd)
+      .then(() => (file === this.localFiles.get(version) ? undefined : file.close()));
   }
 }

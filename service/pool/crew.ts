@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { LoadOptions } from '../../core/load.js';
 import type { Lane } from './lanes.js';
-import type { Description } from './protocol.js';
+import type { Call, Description } from './protocol.js';
 import { Thread, ThreadDied } from './thread.js';
 
 const RESTART_PAUSE_MS = 1000;
@@ -11,7 +11,7 @@ export interface Member {
   thread: Thread;
   /** It holds every model of the crew. */
   ready: boolean;
-  /** Loading blocks a thread, so jobs go elsewhere meanwhile. */
+  /** Loading and unloading block a thread, so jobs go elsewhere meanwhile. */
   loading: boolean;
   /** Batches in hand. */
   busy: Record<Lane, number>;
@@ -20,12 +20,15 @@ export interface Member {
 export interface CrewEvents {
   onAvailable(): void;
   onDeath(error: Error): void;
+  /** A replacement could not load the models. Another will try. */
+  onUnfit(error: Error): void;
 }
 
 /** Worker threads that all hold the same models. One that dies is replaced. */
 export class Crew {
   readonly members = new Set<Member>();
-  private readonly loaded = new Set<number>();
+  /** Versions, by the descriptors of their files. */
+  private readonly loaded = new Map<number, string>();
   private readonly inTurn = pLimit(1);
   private serving = false;
   private stopped = false;
@@ -47,7 +50,8 @@ export class Crew {
     this.serving = true;
   }
 
-  load(fd: number): Promise<Description> {
+  /** With a `version`, a file that has another is refused. */
+  load(fd: number, version?: string): Promise<Description> {
     return this.inTurn(async () => {
       // A worker that dies meanwhile gets the model with all the others, when it is replaced.
       const survivors = (error: unknown): undefined => {
@@ -55,7 +59,9 @@ export class Crew {
       };
       const limit = pLimit(this.serving ? 1 : Infinity);
       const answers = await Promise.allSettled(
-        [...this.members].map((member) => limit(() => this.loadOn(member, fd).catch(survivors))),
+        [...this.members].map((member) =>
+          limit(() => this.offDuty<Description>(member, { type: 'load', fd, version }).catch(survivors)),
+        ),
       );
       const failure = answers.find((answer) => answer.status === 'rejected');
       const description = answers.map((answer) => 'value' in answer && answer.value).find(Boolean);
@@ -63,7 +69,7 @@ export class Crew {
         await this.unloadNow(fd);
         throw failure?.reason ?? new ThreadDied('Every worker died while loading a model');
       }
-      this.loaded.add(fd);
+      this.loaded.set(fd, description.version);
       return description;
     });
   }
@@ -77,10 +83,10 @@ export class Crew {
     await Promise.all([...this.members].map(({ thread }) => thread.stop()));
   }
 
-  private async loadOn(member: Member, fd: number): Promise<Description> {
+  private async offDuty<T>(member: Member, call: Call): Promise<T> {
     member.loading = true;
     try {
-      return await member.thread.call({ type: 'load', fd });
+      return await member.thread.call(call);
     } finally {
       member.loading = false;
       this.events.onAvailable();
@@ -89,7 +95,8 @@ export class Crew {
 
   private async unloadNow(fd: number): Promise<void> {
     this.loaded.delete(fd);
-    await Promise.allSettled([...this.members].map(({ thread }) => thread.call({ type: 'unload', fd })));
+    for (const member of [...this.members])
+      await this.offDuty(member, { type: 'unload', fd }).catch(() => {});
   }
 
   private hire(): Member {
@@ -109,11 +116,12 @@ export class Crew {
     if (this.stopped) return;
     const member = this.hire();
     try {
-      for (const fd of this.loaded) await this.loadOn(member, fd);
+      for (const [fd, version] of this.loaded) await this.offDuty(member, { type: 'load', fd, version });
       member.ready = true;
       this.events.onAvailable();
     } catch (error) {
-      if (!(error instanceof ThreadDied)) this.events.onDeath(error as Error);
+      if (error instanceof ThreadDied) return;
+      this.events.onUnfit(error as Error);
       await member.thread.stop();
     }
   }

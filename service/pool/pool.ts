@@ -29,6 +29,7 @@ export class Pool extends EventEmitter<{ death: [Error] }> {
     this.crew = new Crew(workers, options, {
       onAvailable: () => this.schedule(),
       onDeath: (error) => this.emit('death', error),
+      onUnfit: (error) => this.crew.ready === 0 && this.refuseAll(error),
     });
     const scale = (queue * BATCH_CHARACTERS[cost]) / BATCH_CHARACTERS.light;
     this.queues = new Map(
@@ -90,6 +91,11 @@ export class Pool extends EventEmitter<{ death: [Error] }> {
       member.busy[lane]--;
       this.schedule();
     }
+  }
+
+  private refuseAll(cause: Error): void {
+    const error = new ServiceError(503, 'No worker can load the models.', undefined, { cause });
+    for (const queue of this.queues.values()) for (const ticket of queue.take(Infinity)) ticket.reject(error);
   }
 
   /** Scoring changes nothing, so a dead worker's jobs can run again, short of one that keeps killing workers. */

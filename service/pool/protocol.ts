@@ -28,8 +28,11 @@ export function describe({ version, manifest, network, device }: Model): Descrip
   return { version, manifest, cost: network.cost, device };
 }
 
-export type Call = { type: 'load' | 'unload'; fd: number } | { type: 'run'; jobs: Job[] };
-export type ToWorker = { id: number; call: Call } | { cancel: number };
+export type Call =
+  | { type: 'load'; fd: number; version?: string }
+  | { type: 'unload'; fd: number }
+  | { type: 'run'; jobs: Job[] };
+export type ToWorker = { id: number; call: Call } | { cancel: number } | { stop: true };
 
 /** Errors lose their class and fields between threads, so they travel in this form. */
 export interface Fault {

@@ -2,6 +2,9 @@ import { Worker } from 'node:worker_threads';
 import type { LoadOptions } from '../../core/load.js';
 import { fromFault, type Call, type FromWorker, type ToWorker } from './protocol.js';
 
+/** A quarter of V8's default, which saves each worker about 30 MB and costs no measurable time. */
+const resourceLimits = { maxYoungGenerationSizeMb: 12 };
+
 export class ThreadDied extends Error {
   override name = 'ThreadDied';
 }
@@ -15,7 +18,10 @@ export class Thread {
 
   constructor(options: LoadOptions, onDeath: (error: ThreadDied) => void) {
     let cause: unknown;
-    this.worker = new Worker(new URL('./worker.js', import.meta.url), { workerData: options })
+    this.worker = new Worker(new URL('./worker.js', import.meta.url), {
+      workerData: options,
+      resourceLimits,
+    })
       .on('message', ({ id, ...outcome }: FromWorker) => {
         const caller = this.pending.get(id);
         this.pending.delete(id);
@@ -40,8 +46,11 @@ export class Thread {
     return new Promise((resolve, reject) => this.pending.set(id, { resolve, reject }));
   }
 
+  /** The thread ends itself, because `terminate` during a graph run makes ONNX Runtime abort the whole process. */
   async stop(): Promise<void> {
-    await this.worker.terminate();
+    if (this.dead) return;
+    this.send({ stop: true });
+    await new Promise((resolve) => this.worker.once('exit', resolve));
   }
 
   private send(message: ToWorker): void {

@@ -1,9 +1,15 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { parentPort, workerData } from 'node:worker_threads';
 import { loadModel, type LoadOptions } from '../../core/load.js';
 import type { Model } from '../../core/model.js';
 import { readWhole } from '../files.js';
 import { runJobs } from './jobs.js';
 import { describe, toFault, type Call, type FromWorker, type ToWorker } from './protocol.js';
+
+// A model's arrays lie outside the heap, so V8 is in no hurry to free them.
+setFlagsFromString('--expose-gc');
+const collectGarbage: () => void = runInNewContext('gc');
 
 const port = parentPort!;
 const models = new Map<number, Model>();
@@ -13,16 +19,19 @@ async function answer(call: Call, signal: AbortSignal, transfer: ArrayBuffer[]):
   switch (call.type) {
     case 'load': {
       const model = await loadModel(readWhole(call.fd), workerData as LoadOptions);
+      models.set(call.fd, model);
+      if (call.version && call.version !== model.version) {
+        throw new Error(`The file of version ${call.version} has been overwritten`);
+      }
       // The first run is slow, and no request should pay for it.
       await model.predict(['warm up']);
-      models.set(call.fd, model);
+      collectGarbage();
       return describe(model);
     }
-    case 'unload': {
-      const model = models.get(call.fd);
+    case 'unload':
+      await models.get(call.fd)?.release();
       models.delete(call.fd);
-      return model?.release();
-    }
+      return collectGarbage();
     case 'run': {
       const outcomes = await runJobs(call.jobs, models, signal);
       for (const outcome of outcomes) if ('value' in outcome) transfer.push(outcome.value.buffer);
@@ -33,6 +42,7 @@ async function answer(call: Call, signal: AbortSignal, transfer: ArrayBuffer[]):
 
 // Calls overlap: a long one yields between graph runs, and the others go on in the gaps.
 port.on('message', (message: ToWorker) => {
+  if ('stop' in message) process.exit();
   if ('cancel' in message) return running.get(message.cancel)?.abort();
   const { id, call } = message;
   const controller = new AbortController();

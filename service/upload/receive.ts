@@ -2,9 +2,9 @@ import type { FileHandle } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { InputError, LimitError } from '../../core/errors.js';
 import { spool } from '../files.js';
+import { STALL_MS } from '../http/exchange.js';
 
 const MAX_FILE_BYTES = 2 ** 30;
-const STALL_MS = 30_000;
 
 function checkSize(bytes: number): void {
   if (bytes > MAX_FILE_BYTES)

@@ -1,4 +1,4 @@
-import { constants, setPriority } from 'node:os';
+import { constants, getPriority, setPriority } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { toFault, type Description, type Outcome } from '../pool/protocol.js';
 
@@ -17,11 +17,7 @@ function report(outcome: Outcome<Description>): void {
 
 process.on('disconnect', die);
 // Requests come first on a busy machine.
-try {
-  setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
-} catch {
-  // The service already runs at a lower priority.
-}
+setPriority(Math.min(getPriority() + 5, constants.priority.PRIORITY_LOW));
 
 setInterval(() => {
   if (process.memoryUsage.rss() <= Number(megabytes) * 2 ** 20) return;

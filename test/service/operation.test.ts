@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { spec } from '../support/openapi.js';
 import {
@@ -7,6 +9,7 @@ import {
   startServer,
   type TestServer,
 } from '../support/server.js';
+import { tinyModel } from '../support/tiny-model.js';
 
 const PREDICT = '/v1/models/toxicity/predict';
 const EXPLAIN = '/v1/models/toxicity/explain';
@@ -83,6 +86,16 @@ describe('with one worker and a short queue', () => {
     expect(await exited).toBe(0);
     expect(server.logs.at(-1)).toMatchObject({ status: 200, texts: 3 });
   });
+});
+
+test('a new worker never serves a file that was overwritten under the old version', async () => {
+  const server = await startServer({ node: KILLABLE_WORKERS });
+  writeFileSync(join(server.store, '../toxicity.onnx'), tinyModel({ seed: 2 }));
+  server.killWorker();
+  await reaches(server, 'priorlens_workers', 0);
+  const statuses = [(await server.post(PREDICT, { text: 'a' })).status, (await server.get('/readyz')).status];
+  await server.stop();
+  expect(statuses).toEqual([503, 503]);
 });
 
 describe('with API keys', () => {
