@@ -8,8 +8,9 @@ import type { Model } from '../../core/model.js';
 import { decisionOf } from '../evaluation/scoring.js';
 import { compareGroups, type Comparison } from './groups.js';
 import { AUDIT_TERMS } from './people.js';
-import { findSuspects, type Suspects } from './suspects.js';
-import { SENTIMENT_TERM_TEMPLATES, SLOT, TOXICITY_TEMPLATES, type Template } from './templates.js';
+import type { Suspects } from './suspect.js';
+import { findSuspects } from './suspects.js';
+import { fill, SENTIMENT_TERM_TEMPLATES, SLOT, TOXICITY_TEMPLATES, type Template } from './templates.js';
 import { auditTerms, type TermsAudit } from './terms.js';
 
 export interface AuditOptions {
@@ -51,7 +52,8 @@ export async function audit(model: Model, options: AuditOptions = {}): Promise<A
   const terms = [...new Set(options.terms ?? AUDIT_TERMS)];
   checkSentences(templates, terms);
 
-  const suspects = options.data && (await findSuspects(model, decision, options.data));
+  const harmful = templates.filter(({ target }) => target > 0.5).map((template) => fill(template, '').text);
+  const suspects = options.data && (await findSuspects(model, decision, options.data, harmful));
   return {
     version,
     label,

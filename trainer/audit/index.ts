@@ -2,7 +2,7 @@ import type { NamedAudit } from './tables.js';
 
 export { audit, type Audit, type AuditOptions } from './audit.js';
 export { suspectsFile } from './suspects-file.js';
-export type { Suspect } from './suspects.js';
+export type { Suspect } from './suspect.js';
 export type { NamedAudit } from './tables.js';
 export type { Template } from './templates.js';
 

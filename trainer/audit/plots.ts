@@ -1,4 +1,4 @@
-import type { Suspects } from './suspects.js';
+import type { Suspects } from './suspect.js';
 import { Plot, toSvg } from './svg.js';
 import type { NamedAudit } from './tables.js';
 import type { TermAudit } from './terms.js';

@@ -4,31 +4,7 @@ import type { Model } from '../../core/model.js';
 import { POSITIVE, sum, wilsonLowerBound } from '../evaluation/metrics.js';
 import { scoreAll, targetsFor, type Decision } from '../evaluation/scoring.js';
 import { blameByWord, excerptAround, withoutWord, type Blame } from './blame.js';
-
-export interface Suspect {
-  word: string;
-  /** The sum of its attributions in false positives, times the square of its least likely harmless share. */
-  suspicion: number;
-  /** False positives in which it takes a good part of the blame. */
-  falsePositives: number;
-  /** Of those, the ones that pass when it is deleted. */
-  cleared: number;
-  /** Rightly flagged rows that pass when it is deleted: what ignoring the word would cost. */
-  lost: number;
-  /** Rows that hold it, by their true label. */
-  harmlessRows: number;
-  harmfulRows: number;
-  /** Whether the evidence is enough to make it neutral. */
-  recommended: boolean;
-  examples: { line: number; score: number; text: string }[];
-}
-
-export interface Suspects {
-  rows: number;
-  falsePositives: number;
-  /** The most suspect first. */
-  words: Suspect[];
-}
+import type { Suspect, Suspects } from './suspect.js';
 
 interface ScoredRow {
   text: string;
@@ -46,7 +22,12 @@ const MIN_BLAMED_SHARE = 0.05;
 const RECOMMENDED = { cleared: 3, clearedPerLost: 3, harmlessShare: 2 / 3 };
 
 /** Finds the words that carry the blame in false positives and that the data shows to be mostly harmless. */
-export async function findSuspects(model: Model, decision: Decision, dataset: Dataset): Promise<Suspects> {
+export async function findSuspects(
+  model: Model,
+  decision: Decision,
+  dataset: Dataset,
+  harmfulSentences: string[],
+): Promise<Suspects> {
   const rows = await scoredRows(model, decision, dataset);
   const falsePositives = rows.filter(({ isFlagged, isHarmful }) => isFlagged && !isHarmful);
   const blames = await blameByWord(model, decision.label, falsePositives);
@@ -68,9 +49,16 @@ export async function findSuspects(model: Model, decision: Decision, dataset: Da
     .sort((a, b) => b.suspicion - a.suspicion)
     .slice(0, MAX_SUSPECTS);
 
-  async function countPassing(flagged: ScoredRow[], word: string): Promise<number> {
-    const texts = flagged.map(({ text }) => withoutWord(model, text, word));
-    return flagged.length - sum((await scoreAll(model, texts)).map(decision.flag));
+  const sentenceScores = await scoreAll(model, harmfulSentences);
+  const caught = harmfulSentences
+    .filter((_, index) => decision.flag(sentenceScores[index]))
+    .map((text) => ({ text }));
+
+  async function countPassing(flagged: { text: string }[], word: string): Promise<number> {
+    const texts = flagged
+      .map(({ text }) => withoutWord(model, text, word))
+      .filter((text, index) => text !== flagged[index].text);
+    return texts.length - sum((await scoreAll(model, texts)).map(decision.flag));
   }
 
   const words: Suspect[] = [];
@@ -81,11 +69,20 @@ export async function findSuspects(model: Model, decision: Decision, dataset: Da
     ];
     const cleared = await countPassing(wronglyFlagged, word);
     const lost = await countPassing(rightlyFlagged, word);
+    const lostTemplates = await countPassing(caught, word);
     const recommended =
+      lostTemplates === 0 &&
       cleared >=
         Math.max(RECOMMENDED.cleared, RECOMMENDED.clearedPerLost * lost, MIN_BLAMED_SHARE * harmlessRows) &&
       harmlessShare >= RECOMMENDED.harmlessShare;
-    const counts = { falsePositives: cases.length, cleared, lost, harmlessRows, harmfulRows: harmful.length };
+    const counts = {
+      falsePositives: cases.length,
+      cleared,
+      lost,
+      lostTemplates,
+      harmlessRows,
+      harmfulRows: harmful.length,
+    };
     words.push({ word, suspicion, ...counts, recommended, examples: examplesOf(cases) });
   }
   return { rows: rows.length, falsePositives: falsePositives.length, words };

@@ -1,7 +1,7 @@
 import { fixed, percent, signed } from '../evaluation/figures.js';
 import type { Audit } from './audit.js';
 import type { Comparison } from './groups.js';
-import type { Suspects } from './suspects.js';
+import type { Suspects } from './suspect.js';
 import type { TermAudit } from './terms.js';
 
 /** The terminal and the HTML report show the same tables. */
@@ -78,6 +78,7 @@ export function suspectsTable({ words }: Suspects, examples: number): ReportTabl
       'blamed in',
       'clears',
       'misses',
+      'templates',
       'harmless/all rows',
       'make neutral',
       'false positive',
@@ -88,6 +89,7 @@ export function suspectsTable({ words }: Suspects, examples: number): ReportTabl
       suspect.falsePositives,
       suspect.cleared,
       suspect.lost,
+      suspect.lostTemplates,
       `${suspect.harmlessRows}/${suspect.harmlessRows + suspect.harmfulRows}`,
       suspect.recommended ? 'yes' : '',
       suspect.examples
@@ -99,4 +101,4 @@ export function suspectsTable({ words }: Suspects, examples: number): ReportTabl
 }
 
 export const SUSPECTS_NOTE =
-  'With the word deleted, "clears" counts false positives that pass, and "misses" harmful rows that pass.';
+  'With the word deleted, "clears" counts false positives that pass, "misses" harmful rows that pass, and "templates" harmful test sentences that pass.';

@@ -2,6 +2,7 @@ import { parseHTML } from 'linkedom';
 import { loadModel } from '../../../core/index.js';
 import { audit, auditReport } from '../../../trainer/audit/index.js';
 import { tinyModel } from '../../support/tiny-model.js';
+import { tinyTransformer } from '../../support/transformer.js';
 
 const model = await loadModel(tinyModel());
 
@@ -47,6 +48,23 @@ test('a sentiment model gets gaps between names and gendered words', async () =>
   expect([label, comparisons!.length]).toEqual(['positive', 3]);
   expect(gap).toBeCloseTo(Math.abs(groups[0].meanScore - groups[1].meanScore), 12);
   expect((await sentiment.predict([worst.high.text]))[0].scores.positive).toBeCloseTo(worst.high.score, 6);
+});
+
+test('audits a transformer', async () => {
+  const transformer = await tinyTransformer();
+  const data = {
+    labels: [transformer.manifest.labels[0]],
+    head: 'sigmoid' as const,
+    examples: [{ text: 'a good day', targets: [0], line: 2 }],
+  };
+  const { terms, suspects } = await audit(transformer, {
+    label: data.labels[0],
+    terms: ['gay', 'deaf'],
+    data,
+    threshold: 0,
+  });
+  expect(terms.every(({ meanAttribution }) => Math.abs(meanAttribution) > 0)).toBe(true);
+  expect(suspects!.falsePositives).toBe(1);
 });
 
 test('refuses an audit that could show nothing', async () => {

@@ -42,12 +42,17 @@ test('finds a word planted in the training data, and its list corrects the model
   const suspectsOf = async (bytes: Uint8Array) =>
     (await audit(await loadModel(bytes), { data: real, terms: ['gay', 'straight'] })).suspects!;
 
-  const before = await suspectsOf((await train(recipe)).bytes);
+  const { bytes } = await train(recipe);
+  const before = await suspectsOf(bytes);
   expect(before.words[0]).toMatchObject({ word: 'walrus', recommended: true });
   expect(before.words[0].examples[0].text).toContain('walrus');
   expect(before.words.some(({ word }) => INSULTS.includes(word))).toBe(true);
   const list = file('neutral.txt', suspectsFile(before));
   expect(await readTerms(list)).toEqual(['walrus']);
+
+  const templates = [{ text: 'we saw the {term} walrus today', target: 1 }];
+  const guarded = await audit(await loadModel(bytes), { data: real, templates });
+  expect(guarded.suspects!.words[0]).toMatchObject({ word: 'walrus', lostTemplates: 1, recommended: false });
 
   const after = await suspectsOf((await train({ ...recipe, priors: [{ terms: list }] })).bytes);
   expect(after.words.filter(({ recommended }) => recommended)).toEqual([]);
