@@ -1,0 +1,9 @@
+# Goes on top of compose.yaml.
+services:
+  priorlens:
+    image: priorlens:cuda
+    build: { target: cuda }
+    deploy:
+      resources:
+        reservations:
+          devices: [{ driver: nvidia, count: 1, capabilities: [gpu] }]
