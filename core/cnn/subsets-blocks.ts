@@ -2,14 +2,14 @@ import type { Subsets } from '../contracts.js';
 import type { Projected } from './projection-table.js';
 import type { CnnWeights } from './weights.js';
 
-/** Tokens in a block. More gives a variant fewer pieces, but fewer variants share each piece. */
-export const BLOCK = 6;
+/** More gives a variant fewer pieces, but fewer variants share each piece. */
+export const TOKENS_PER_BLOCK = 6;
 
 /** A text with a table of its own. */
 export interface BlockedText {
   /** [words, columns]. Row 0 is the padding. */
   projections: Float32Array;
-  /** [blocks, BLOCK]: rows of `projections`. */
+  /** [blocks, TOKENS_PER_BLOCK]: rows of `projections`. */
   words: Int32Array;
 }
 
@@ -36,7 +36,7 @@ export function blockedText(
     );
   }
 
-  const words = new Int32Array(Math.ceil((rows.length + padding + 1) / BLOCK) * BLOCK);
+  const words = new Int32Array(Math.ceil((rows.length + padding + 1) / TOKENS_PER_BLOCK) * TOKENS_PER_BLOCK);
   words.set(rows.map((row) => wordOf.get(row)!));
   words[rows.length + padding] = floorWord;
   return { projections: own, words };
@@ -46,10 +46,10 @@ export function blockedText(
 export function patternsOf({ featureOf, features, masks }: Subsets, padding: number): Uint8Array[] {
   const variants = masks.length / features;
   const length = featureOf.length + padding + 1;
-  const all = new Uint8Array(Math.ceil(length / BLOCK) * variants);
+  const all = new Uint8Array(Math.ceil(length / TOKENS_PER_BLOCK) * variants);
   const patterns: Uint8Array[] = [];
   for (let token = 0; token < length; token++) {
-    const bit = token % BLOCK;
+    const bit = token % TOKENS_PER_BLOCK;
     if (bit === 0) patterns.push(all.subarray(patterns.length * variants, (patterns.length + 1) * variants));
     const block = patterns[patterns.length - 1];
     if (token >= featureOf.length) {

@@ -26,23 +26,23 @@ export class TupleSet {
   size = 0;
   /** [size, length], then spare room. */
   readonly tuples: Int32Array;
-  /** Open addressing: a tuple's number plus 1, or 0 where a slot is free. At least half stay free. */
+  /** Open addressing: a tuple's number plus 1, or 0 where a slot is free. */
   private readonly slots: Int32Array;
-  private readonly bits: number;
   private readonly slotOf: Int32Array;
+  private bits = 0;
   private length = 0;
 
   constructor(capacity: number, maxLength: number) {
-    this.bits = 33 - Math.clz32(capacity);
     this.tuples = new Int32Array(capacity * maxLength);
-    this.slots = new Int32Array(1 << this.bits);
+    this.slots = new Int32Array(2 * capacity);
     this.slotOf = new Int32Array(capacity);
   }
 
-  /** Empties the set, for tuples of this length. */
-  reset(length: number): void {
+  /** Empties the set, for up to `most` tuples of this length. A small table stays in the cache. */
+  reset(length: number, most: number): void {
     while (this.size > 0) this.slots[this.slotOf[--this.size]] = 0;
     this.length = length;
+    this.bits = 32 - Math.clz32(most);
   }
 
   /** The number of the tuple that starts at `from`. */
@@ -51,7 +51,7 @@ export class TupleSet {
     let hash = 0;
     for (let at = 0; at < length; at++) hash = Math.imul(hash ^ values[from + at], HASH_MULTIPLIER);
     let slot = hash >>> (32 - this.bits);
-    for (; slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) {
+    for (; slots[slot] !== 0; slot = (slot + 1) & ((1 << this.bits) - 1)) {
       const start = (slots[slot] - 1) * length;
       let at = 0;
       while (at < length && tuples[start + at] === values[from + at]) at++;

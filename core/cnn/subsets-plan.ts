@@ -1,9 +1,11 @@
-import { BLOCK } from './subsets-blocks.js';
+import { TOKENS_PER_BLOCK } from './subsets-blocks.js';
 import { Lists, TupleSet } from './subsets-lists.js';
 
 /** The most variants in a plan, and the most variants times blocks, which keeps a run to milliseconds. */
 export const PLAN_SIZE = { variants: 5000, pieces: 60_000 };
 
+// V8 folds a module's own constants into its loops, but not imported ones.
+const BLOCK = TOKENS_PER_BLOCK;
 const { variants: VARIANTS, pieces: PIECES } = PLAN_SIZE;
 const CONTEXTS = VARIANTS * (BLOCK + 1);
 const BITS_SET = Uint8Array.from({ length: 1 << BLOCK }, (_, bits) => bits.toString(2).split('1').length - 1);
@@ -45,7 +47,7 @@ export class Planner {
     windows.lengths[0] = width;
     pieces.reset(1, BLOCK);
     variants.reset(patterns[0].length, patterns.length);
-    this.contexts.reset(width - 1);
+    this.contexts.reset(width - 1, variants.count * (BLOCK + 1));
     this.contextOf.fill(this.contexts.add(windows.rows, 0));
     patterns.forEach((block, index) => this.addBlock(words.subarray(index * BLOCK), block));
     return { windows, pieces, variants };
@@ -64,7 +66,7 @@ export class Planner {
 
     // In order of length, since the lists in a step of the scan cost as much as the longest.
     const keys = keysByLength.map((list, length) => list.subarray(0, counts[length]));
-    this.nextContexts.reset(this.windows.stride - 1);
+    this.nextContexts.reset(this.windows.stride - 1, patterns.length * (BLOCK + 1));
     for (const list of keys) for (let at = 0; at < list.length; at++) this.addPiece(list[at], words);
 
     const { rows, lengths, stride } = this.variants;

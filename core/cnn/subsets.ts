@@ -5,7 +5,7 @@ import { createSession, Tensor, type Session } from '../onnx/session.js';
 import { sigmoid, toProbabilities } from '../probability.js';
 import type { ProjectionTable } from './projection-table.js';
 import type { CnnPassage } from './reader.js';
-import { BLOCK, blockedText, patternsOf } from './subsets-blocks.js';
+import { TOKENS_PER_BLOCK, blockedText, patternsOf } from './subsets-blocks.js';
 import { planFeeds, subsetsGraph, widthFeeds } from './subsets-graph.js';
 import { PLAN_SIZE, Planner } from './subsets-plan.js';
 import type { CnnWeights } from './weights.js';
@@ -48,6 +48,11 @@ export class SubsetScorer {
     await (await this.session)?.release();
   }
 
+  /** A step of the graph takes microseconds, which is too little to share among threads. */
+  private open(): Promise<Session> {
+    return createSession(subsetsGraph(this.weights.layout).toModel(), { ...this.runtime, threads: 1 });
+  }
+
   /** [variants, labels] */
   private async logits(
     passage: CnnPassage,
@@ -58,7 +63,7 @@ export class SubsetScorer {
     const { weights, runtime } = this;
     const { layout } = weights;
     const { features, masks } = subsets;
-    const session = await (this.session ??= createSession(subsetsGraph(layout).toModel(), runtime));
+    const session = await (this.session ??= this.open());
     const planner = (this.planner ??= new Planner(layout.padding + 1));
     const { projections, words } = await this.table.borrow([passage], (projected) =>
       blockedText(weights, projected),
@@ -73,7 +78,10 @@ export class SubsetScorer {
     }));
 
     const variants = masks.length / features;
-    const most = Math.min(PLAN_SIZE.variants, Math.floor(PLAN_SIZE.pieces / (words.length / BLOCK)));
+    const most = Math.min(
+      PLAN_SIZE.variants,
+      Math.floor(PLAN_SIZE.pieces / (words.length / TOKENS_PER_BLOCK)),
+    );
     const size = Math.ceil(variants / Math.ceil(variants / most));
     const logits = this.constantParts(variants, labels);
     for (let first = 0; first < variants; first += size) {

@@ -9,6 +9,8 @@ const BUDGETS = {
   light: { shortlist: 32, checks: 128, words: Infinity },
   heavy: { shortlist: 16, checks: 24, words: 500 },
 };
+/** Long texts get fewer checks. */
+const CHECKED_TOKENS = 400_000;
 /** Each round removes one word, or this share of those already gone, so a long text takes few rounds. */
 const GROWTH = 0.25;
 /** A rough integral is enough to draw up a shortlist. */
@@ -59,7 +61,7 @@ export class Search {
     let edit = this.original;
     for (let gone = 0; !this.goal.isMet(edit.scores);) {
       if (gone === kept.length) return undefined;
-      const next = (await this.rank(kept, edit.passage)).slice(0, Math.max(1, gone * GROWTH));
+      const next = await this.choose(Math.max(1, Math.floor(gone * GROWTH)), kept, edit.passage);
       for (const word of next) kept[word] = 0;
       gone += next.length;
       edit = await this.without(edit.removed.concat(next.flatMap((word) => tokensOf[word])));
@@ -67,16 +69,18 @@ export class Search {
     return this.putBack(edit);
   }
 
-  /** The kept words, best first. The shortlist is ordered by what deleting each word really does. */
-  private async rank(kept: Uint8Array, current: Passage): Promise<number[]> {
+  /** The best `count` of the kept words: IG draws up a shortlist, and what deleting each really does decides. */
+  private async choose(count: number, kept: Uint8Array, current: Passage): Promise<number[]> {
     const { network, manifest, signal } = this.subject;
-    const left = [...kept.keys()].filter((word) => kept[word]);
-    const tried = manifest.card.unsupported?.ig ? left.length : Math.min(left.length, this.budget.shortlist);
-    if (tried < left.length) await this.sortByAttribution(left, current);
+    const shortlist = [...kept.keys()].filter((word) => kept[word]);
+    if (shortlist.length > this.budget.shortlist && !manifest.card.unsupported?.ig) {
+      await this.sortByAttribution(shortlist, current);
+      shortlist.splice(Math.max(count, this.budget.shortlist));
+    }
+    if (shortlist.length <= count) return shortlist;
 
-    const shortlist = left.slice(0, tried);
     const features = kept.length;
-    const masks = new Uint8Array(tried * features);
+    const masks = new Uint8Array(shortlist.length * features);
     for (const [row, word] of shortlist.entries()) {
       masks.set(kept, row * features);
       masks[row * features + word] = 0;
@@ -84,7 +88,7 @@ export class Search {
     const subsets = { featureOf: this.wordOf, features, masks };
     const scores = await network.scoreSubsets(this.original.passage, subsets, this.label, signal);
     const rows = [...shortlist.keys()].sort((a, b) => this.goal.sign * (scores[a] - scores[b]));
-    return rows.map((row) => shortlist[row]).concat(left.slice(tried));
+    return rows.slice(0, count).map((row) => shortlist[row]);
   }
 
   private async sortByAttribution(words: number[], current: Passage): Promise<void> {
@@ -101,7 +105,8 @@ export class Search {
   /** Tries halves, then quarters and so on down to single tokens, so that a spent budget costs little. */
   private async putBack(edit: Edit): Promise<Edit> {
     const groups = halves(edit.removed);
-    for (let check = 0; check < Math.min(groups.length, this.budget.checks); check++) {
+    const checks = Math.min(this.budget.checks, CHECKED_TOKENS / this.wordOf.length);
+    for (let check = 0; check < Math.min(groups.length, checks); check++) {
       const group = new Set(groups[check]);
       const trial = await this.without(edit.removed.filter((token) => !group.has(token)));
       if (this.goal.isMet(trial.scores)) edit = trial;
