@@ -81,9 +81,10 @@ for (const each of [
     .default(Math.min(cores, DEFAULT_MOST_THREADS)),
   deviceOption(),
   option('--queue <count>', 'requests that may wait before a 429').argParser(integer(1)).default(1024),
-  option('--trial-seconds <seconds>', 'time allowed for trying an upload')
-    .argParser(integer(1, 3600))
-    .default(30),
+  option(
+    '--trial-seconds <seconds>',
+    'time allowed for trying an upload (default: 30, and 1 for each 10 MB)',
+  ).argParser(integer(1, 3600)),
   option('--trial-memory <mb>', 'memory allowed for it (default: 1024 and 10 times the file)').argParser(
     integer(1),
   ),

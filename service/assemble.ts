@@ -51,7 +51,7 @@ export async function assemble(
     async score(model, texts, signal) {
       const results = await residents.run(model, { op: 'predict' }, texts, signal);
       metrics.texts.inc({ model: model.name }, texts.length);
-      return JSON.parse(new TextDecoder().decode(results));
+      return JSON.parse(typeof results === 'string' ? results : new TextDecoder().decode(results));
     },
     acceptsKey: apiKeyCheck(config),
     appendFeedback: (row) => store.appendFeedback(row),

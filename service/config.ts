@@ -16,8 +16,9 @@ export interface ServiceConfig {
   queue: number;
   /** The file of named moderation policies. */
   policies?: string;
-  trialSeconds: number;
-  /** In MB. By default it follows the size of the file. */
+  /** By default both limits follow the size of the file. */
+  trialSeconds?: number;
+  /** In MB. */
   trialMemory?: number;
   logLevel: string;
   /** With none, scoring needs no key. */

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { renameSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ADMIN_TOKEN, type TestServer } from '../../test/support/server.js';
+import { ADMIN_TOKEN, eventually, type TestServer } from '../../test/support/server.js';
 import { calls, MODEL, upload, type Run, type Scenario } from './scenario.js';
 import { atRate, backToBack } from './traffic.js';
 
@@ -28,20 +28,28 @@ async function activeVersion(server: TestServer): Promise<string> {
   return (await server.post(`${MODEL}/predict`, { text: 'a' })).body.model.version;
 }
 
+async function reaches(server: TestServer, metric: string, value: number): Promise<void> {
+  const deadline = AbortSignal.timeout(PATIENCE_MS);
+  await eventually(async () => deadline.aborted || (await server.metric(metric)) === value);
+}
+
 export const workers: Scenario = (run) =>
   underTraffic(run, async () => {
     const { server, check } = run;
     const ready = await server.metric('priorlens_workers');
-    // The last two kills come close together, and leave no worker for a moment.
-    for (const pause of [1500, 1500, 1500, 1500, 50, 4000]) {
-      server.killWorker();
-      await sleep(pause);
+    let kills = 0;
+    // Two at once leave the usual server with no worker for a moment.
+    for (const together of [1, 1, 1, 1, Math.min(2, ready)]) {
+      await sleep(500);
+      for (const goal = kills + together; kills < goal;) {
+        server.killWorker();
+        kills++;
+        await reaches(server, 'priorlens_worker_deaths', kills);
+      }
+      await reaches(server, 'priorlens_workers', ready);
     }
-    const [deaths, now] = [
-      await server.metric('priorlens_worker_deaths'),
-      await server.metric('priorlens_workers'),
-    ];
-    check('killed workers are replaced', deaths === 6 && now === ready, `${deaths} killed, ${now} ready`);
+    const now = await server.metric('priorlens_workers');
+    check('killed workers are replaced', now === ready, `${kills} killed, ${now} of ${ready} ready`);
   });
 
 function open({ url }: TestServer, start: string): Socket {

@@ -9,9 +9,6 @@ import type { Task } from '../pool/protocol.js';
 import { clientSignal, STALL_MS } from './exchange.js';
 import type { Handler } from './operations.js';
 
-/** Past the socket's buffer, a reply stays in memory until its client reads it. */
-const LARGE_REPLY_BYTES = 64 * 1024;
-
 function textsOf({ text, texts }: { text?: string; texts?: string[] }): string[] {
   if (texts) texts.forEach((each, index) => checkText(each, `texts[${index}]`));
   else checkText(text, 'text');
@@ -32,9 +29,11 @@ export function scoringHandlers(
     const head = `{"model":${JSON.stringify({ name, version })},"${field}":`;
     response.writeHead(200, {
       'content-type': 'application/json; charset=utf-8',
-      'content-length': head.length + results.length + 1,
+      'content-length': head.length + Buffer.byteLength(results) + 1,
     });
-    if (results.length > LARGE_REPLY_BYTES) response.setTimeout(STALL_MS);
+    if (typeof results === 'string') return void response.end(`${head}${results}}`);
+    // A large reply stays in memory until its client reads it.
+    response.setTimeout(STALL_MS);
     response.write(head);
     response.write(results);
     response.end('}');

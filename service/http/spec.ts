@@ -20,7 +20,10 @@ export interface Operation {
 interface Spec {
   security: Record<string, unknown>[];
   paths: Record<string, Record<string, Operation>>;
-  components: { parameters: Record<string, Parameter>; schemas: Record<string, { enum?: string[] }> };
+  components: {
+    parameters: Record<string, Parameter>;
+    schemas: Record<string, { enum?: string[]; properties?: object }>;
+  };
 }
 
 export const specText = readFileSync(join(PACKAGE_ROOT, 'openapi.yaml'), 'utf8');

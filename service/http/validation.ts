@@ -32,6 +32,12 @@ function refusal(errors: ErrorObject[], whole: string): ServiceError {
       const known = Object.keys(error.parentSchema?.properties ?? {}).join(', ') || 'none';
       return new ServiceError(400, `${field} is not known here. Known: ${known}.`, field);
     }
+    case 'type':
+      return new ServiceError(
+        400,
+        `${field} must be of type ${[error.params.type].flat().join(' or ')}.`,
+        field,
+      );
     case 'enum':
       return new ServiceError(
         400,

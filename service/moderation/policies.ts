@@ -2,26 +2,37 @@ import { readFile } from 'node:fs/promises';
 import { parse } from 'yaml';
 import { InputError, messageOf } from '../../core/errors.js';
 import type { Manifest } from '../../core/manifest.js';
+import { spec } from '../http/spec.js';
 import { checker } from '../http/validation.js';
 import { DEFAULT_MODEL, rulesFor, type Policy } from './policy.js';
 import { phrasesOf } from './terms.js';
 
 const DEFAULT_NAME = 'default';
 
+const POLICY_FIELDS = Object.keys(spec.components.schemas.Policy.properties!);
+
 const checkFile = checker(
   { type: 'object', additionalProperties: { $ref: '#/components/schemas/Policy' } },
-  'the file',
+  'its content',
 );
+
+/** A file maps names to policies, or is one policy, as `evaluate --suggest-policy` writes it. */
+async function readPolicies(path: string): Promise<Record<string, Policy>> {
+  const content = parse(await readFile(path, 'utf8'));
+  const isSingle = POLICY_FIELDS.some((field) => content?.[field] !== undefined);
+  const named = isSingle ? { [DEFAULT_NAME]: content } : content;
+  checkFile(named);
+  return named;
+}
 
 /** The operator's policies, by name. */
 export class Policies {
   private constructor(readonly named: Map<string, Policy>) {}
 
-  /** Reads a YAML or JSON file that maps names to policies. */
+  /** @param path of a YAML or JSON file */
   static async read(path: string | undefined): Promise<Policies> {
     try {
-      const file = path === undefined ? {} : parse(await readFile(path, 'utf8'));
-      if (path !== undefined) checkFile(file);
+      const file = path === undefined ? {} : await readPolicies(path);
       const named = new Map<string, Policy>(Object.entries({ [DEFAULT_NAME]: {}, ...file }));
       for (const [name, policy] of named) phrasesOf(policy, name);
       return new Policies(named);

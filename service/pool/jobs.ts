@@ -2,10 +2,17 @@ import type { Model } from '../../core/model.js';
 import { moderate } from '../moderation/moderate.js';
 import { toFault, type Job, type Outcome, type Task } from './protocol.js';
 
-/** A job's results as a JSON array in UTF-8, so that the main thread only passes bytes on. */
-export type Encoded = Uint8Array<ArrayBuffer>;
+/** A job's results as a JSON array, so that the main thread only passes them on. */
+export type Encoded = string | Uint8Array<ArrayBuffer>;
 
+/** A short string is cheaper to copy between threads than a buffer is to make and hand over. */
+const LONGEST_STRING = 16_384;
 const encoder = new TextEncoder();
+
+function encode(results: unknown[]): Encoded {
+  const json = JSON.stringify(results);
+  return json.length > LONGEST_STRING ? encoder.encode(json) : json;
+}
 
 function resultsOf(model: Model, task: Task, texts: string[], signal: AbortSignal): Promise<unknown[]> {
   switch (task.op) {
@@ -26,7 +33,7 @@ async function runTogether(jobs: Job[], model: Model, signal: AbortSignal): Prom
     const results = await resultsOf(model, jobs[0].task, texts, signal);
     return jobs.map((job) => {
       const own = jobs.length === 1 ? results : results.splice(0, job.texts.length);
-      return { value: encoder.encode(JSON.stringify(own)) };
+      return { value: encode(own) };
     });
   } catch (error) {
     if (jobs.length === 1) return [{ fault: toFault(error) }];

@@ -34,7 +34,9 @@ async function answer(call: Call, signal: AbortSignal, transfer: ArrayBuffer[]):
       return collectGarbage();
     case 'run': {
       const outcomes = await runJobs(call.jobs, models, signal);
-      for (const outcome of outcomes) if ('value' in outcome) transfer.push(outcome.value.buffer);
+      for (const outcome of outcomes) {
+        if ('value' in outcome && typeof outcome.value !== 'string') transfer.push(outcome.value.buffer);
+      }
       return outcomes;
     }
   }

@@ -6,17 +6,20 @@ import type { ServiceConfig } from '../config.js';
 import type { Description, Outcome } from '../pool/protocol.js';
 
 const MEGABYTE = 2 ** 20;
-const MEMORY = { baseMb: 1024, timesFileSize: 10 };
+
+function limitsFor(bytes: number, { trialSeconds, trialMemory }: ServiceConfig): [number, number] {
+  const size = bytes / MEGABYTE;
+  return [trialSeconds ?? Math.round(30 + size / 10), trialMemory ?? Math.round(1024 + size * 10)];
+}
 
 /** Loads and runs a model file in a process of its own, which alone suffers if the file hangs, swells or crashes. */
 export async function tryModel(file: FileHandle, config: ServiceConfig): Promise<Description> {
-  const { size } = await file.stat();
-  const megabytes = config.trialMemory ?? MEMORY.baseMb + Math.ceil((MEMORY.timesFileSize * size) / MEGABYTE);
+  const [seconds, megabytes] = limitsFor((await file.stat()).size, config);
   const child = fork(new URL('./trial-process.js', import.meta.url), [String(megabytes), config.device], {
     stdio: [file.fd, 'ignore', 'ignore', 'ipc'],
     env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(PRIORLENS|AWS)_/.test(name))),
     execArgv: [],
-    timeout: config.trialSeconds * 1000,
+    timeout: seconds * 1000,
     killSignal: 'SIGKILL',
   });
   let outcome: Outcome<Description> | undefined;
@@ -26,7 +29,7 @@ export async function tryModel(file: FileHandle, config: ServiceConfig): Promise
   if (outcome && 'value' in outcome) return outcome.value;
   if (outcome) throw new InputError(outcome.fault.message, 'body');
   const cause = child.killed
-    ? `did not finish its trial within ${config.trialSeconds} s (--trial-seconds)`
+    ? `did not finish its trial within ${seconds} s (--trial-seconds)`
     : `crashed the process that tried it (${signal ?? `code ${code}`})`;
   throw new InputError(`The model file ${cause}.`, 'body');
 }
