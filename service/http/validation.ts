@@ -33,11 +33,7 @@ function refusal(errors: ErrorObject[], whole: string): ServiceError {
       return new ServiceError(400, `${field} is not known here. Known: ${known}.`, field);
     }
     case 'type':
-      return new ServiceError(
-        400,
-        `${field} must be of type ${[error.params.type].flat().join(' or ')}.`,
-        field,
-      );
+      return new ServiceError(400, `${field} must be ${[error.params.type].flat().join(' or ')}.`, field);
     case 'enum':
       return new ServiceError(
         400,

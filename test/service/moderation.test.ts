@@ -176,7 +176,7 @@ test('a version that lacks a label of a policy can be stored, but not activated'
 
 test.each([
   ['kids: { thresholds: { toxik: { block: 0.5 } } }', /"kids".*"toxik"/],
-  ['kids: { block: zorbo }', /kids.block must be of type array/],
+  ['kids: { block: zorbo }', /kids.block must be array/],
   ['{ "thresholds": { "toxik": { "block": 0.5 } } }', /"default".*"toxik"/],
   ['kids: [', /line 1/],
 ])('does not start with the policy file "%s"', async (content, cause) => {
