@@ -4,6 +4,7 @@ import { invalid } from './errors.js';
 
 /** The most that Google's clients put in one batch. */
 const MAX_CALLS = 1000;
+const MAX_HEAD_LENGTH = 16 * 1024;
 
 export interface Part {
   id?: string;
@@ -19,7 +20,7 @@ export interface Message {
 
 /** Google's Python client ends its lines with a bare LF, which multipart parsers refuse. */
 export function readMessage(text: string): Message {
-  const [head] = text.split(/\r?\n\r?\n/, 1);
+  const [head] = text.slice(0, MAX_HEAD_LENGTH).split(/\r?\n\r?\n/, 1);
   const unfolded = head.replaceAll(/\r?\n(?=[ \t])/g, '');
   return {
     firstLine: head.split(/\r?\n/, 1)[0],
