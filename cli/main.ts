@@ -4,7 +4,18 @@ import { Command } from 'commander';
 import { InputError } from '../core/errors.js';
 import { printable } from './terminal.js';
 
-const COMMANDS = ['serve', 'predict', 'explain', 'neighbors', 'train', 'evaluate', 'audit', 'pack', 'push'];
+const COMMANDS = [
+  'serve',
+  'predict',
+  'explain',
+  'neighbors',
+  'train',
+  'label',
+  'evaluate',
+  'audit',
+  'pack',
+  'push',
+];
 
 const { version, description } = createRequire(import.meta.url)('priorlens/package.json');
 const program = new Command('priorlens').description(description).version(version);
@@ -15,10 +26,9 @@ for (const name of COMMANDS.includes(process.argv[2]) ? [process.argv[2]] : COMM
   program.addCommand(command);
 }
 
-// A reader such as `head` may leave early.
+// A reader such as `head` may leave early. Exiting here would abort a process with a busy worker.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
-  process.exit(0);
 });
 
 try {

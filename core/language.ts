@@ -5,11 +5,11 @@ import type { Language } from './results.js';
 const MIN_WORDS = 6;
 const OTHER_SCRIPT = /(?!\p{Script=Latin}|\p{Script=Common})\p{L}/u;
 
-/** The language of some words, or `undefined` when they do not show it. */
-export async function detectLanguage(words: string[]): Promise<string | undefined> {
+/** The language of a text, or `undefined` when it does not show it. */
+export async function detectLanguage(text: string): Promise<string | undefined> {
   // The detector's tables load on first need: most texts never reach it.
   const { eld } = await import('eld/extrasmall');
-  const result = eld.detect(words.join(' '));
+  const result = eld.detect(text);
   return result.isReliable() ? result.language : undefined;
 }
 
@@ -22,7 +22,9 @@ export async function languageOf(passage: Passage, network: Network, supported: 
   const mostlyOtherScript = words.filter(({ word }) => OTHER_SCRIPT.test(word)).length > words.length / 2;
   if (words.length < (mostlyOtherScript ? 2 : MIN_WORDS)) return assumed;
 
-  const code = await detectLanguage(words.map(({ text }) => text));
+  // Markup and links are left out, and ideographs that touch stay together.
+  const spaced = words.map(({ text, start }, index) => (start === words[index - 1]?.end ? text : ` ${text}`));
+  const code = await detectLanguage(spaced.join(''));
   if (code) return { code, supported: supported.length === 0 || supported.includes(code) };
   return mostlyOtherScript ? { code: 'und', supported: supported.length === 0 } : assumed;
 }

@@ -25,7 +25,9 @@ export const manifestSchema = z
     /** In place of that, report the band that the first score falls in: one more name than cuts. */
     bands: z.object({ names: z.array(z.string()), cuts: z.array(probability) }).optional(),
     /** Default moderation thresholds by label, set from precision and recall on dev data. */
-    moderation: z.record(z.string(), z.object({ review: probability, block: probability })).optional(),
+    moderation: z
+      .record(z.string(), z.object({ review: probability, block: probability.nullable() }))
+      .optional(),
     /** ISO 639-1 codes. Empty means any language. */
     languages: z.array(z.string()),
     card: cardSchema,

@@ -1,5 +1,6 @@
 import type { Manifest } from '../core/manifest.js';
 import { calibrated, fitCalibration, logLoss, type Calibration } from './calibration.js';
+import { indexOfLabel } from './corpus.js';
 import { auc, bestF1Threshold, confusion, POSITIVE } from './evaluation/metrics.js';
 import type { Learner } from './learner.js';
 import type { Preparation } from './prepare.js';
@@ -31,6 +32,9 @@ export async function assess(
   const loss = logLoss(scores, dev, head) + priorLoss + (await learner.read(contexts)).priorLoss;
 
   const bandNames = recipe.bands ?? base?.manifest.bands?.names;
+  const fixed = new Map(
+    Object.entries(recipe.thresholds).map(([name, value]) => [indexOfLabel(labels, name), value]),
+  );
   const metrics: Record<string, number> = {};
   const thresholds = labels.map((name, label) => {
     const column = scores.map((row) => row[label]);
@@ -42,9 +46,8 @@ export async function assess(
     const negatives = targets.filter((target) => target < POSITIVE).length;
     const canChoose =
       head === 'sigmoid' && !bandNames && Math.min(positives, negatives) >= MIN_ROWS_OF_A_KIND;
-    const threshold = canChoose
-      ? bestF1Threshold(column, targets)
-      : (base?.manifest.thresholds[label] ?? POSITIVE);
+    const fallback = base?.manifest.thresholds[label] ?? POSITIVE;
+    const threshold = fixed.get(label) ?? (canChoose ? bestF1Threshold(column, targets) : fallback);
     if (positives > 0 && negatives > 0) {
       metrics[`${name}.auc`] = auc(column, targets);
       metrics[`${name}.f1`] = confusion(column, targets, threshold).f1;

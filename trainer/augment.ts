@@ -7,10 +7,12 @@ import type { Row } from './rows.js';
 import type { Word, Words } from './words.js';
 
 const CONTEXT_WORDS = 10;
-const LONG_TEXT_WORDS = { least: 150, most: 3000 };
+const LONG_TEXT_WORDS = { least: 200, most: 4000 };
+/** Long texts cost much to read, so there are few, and each counts for several rows. */
+const LONG_TEXT_WEIGHT = 4;
 /** A label this rare marks something that a text holds, so adding harmless text cannot remove it. */
 const RARE_SHARE = 0.4;
-const VERY_RARE = { share: 0.005, leastRows: 20 };
+const VERY_RARE = { share: 0.005, leastRows: 50 };
 const CLEARLY_NEGATIVE = 0.1;
 const MIN_MISSPELT_LENGTH = 4;
 
@@ -19,8 +21,10 @@ export class Augmenter {
   private readonly neutral: TermList[];
   private readonly harmless: number[];
   private readonly positive: number[];
-  /** The positive rows of each label that has very few. */
-  private readonly rare: number[][];
+  /** Positive for the first label. */
+  private readonly offending: number[];
+  /** Each label that very few rows have, and those rows. */
+  private readonly rare: { label: number; rows: number[] }[];
   private readonly detectsRareThings: boolean;
 
   constructor(
@@ -33,12 +37,15 @@ export class Augmenter {
     this.neutral = priors.lists.filter(({ target }) => target === 0).map(({ list }) => list);
     this.positive = rows.where((targets) => targets.some((target) => target >= POSITIVE));
     this.harmless = rows.where((targets) => targets.every((target) => target < CLEARLY_NEGATIVE));
-    this.rare = Array.from({ length: rows.labels }, (_, label) =>
-      rows.where((targets) => targets[label] >= POSITIVE),
-    ).filter(({ length }) => length >= VERY_RARE.leastRows && length < rows.length * VERY_RARE.share);
-    const share =
-      rows.where(([first]) => first >= POSITIVE).length / rows.where(([first]) => first >= 0).length;
-    this.detectsRareThings = share < RARE_SHARE && this.positive.length > 0 && this.harmless.length > 0;
+    this.offending = rows.where(([first]) => first >= POSITIVE);
+    this.rare = rows
+      .at(0)
+      .targets.map((_, label) => ({ label, rows: rows.where((targets) => targets[label] >= POSITIVE) }))
+      .filter(
+        ({ rows: { length } }) => length >= VERY_RARE.leastRows && length < rows.length * VERY_RARE.share,
+      );
+    const share = this.offending.length / rows.where(([first]) => first >= 0).length;
+    this.detectsRareThings = share > 0 && share < RARE_SHARE && this.harmless.length > 0;
   }
 
   vary(row: Row): Row {
@@ -57,15 +64,13 @@ export class Augmenter {
   }
 
   madeUpRows(): Row[] {
-    const { contexts, fragments, rarePositives, longTexts } = this.settings;
+    const { contexts, fragments, rareFragments, longTexts } = this.settings;
     const times = (count: number, make: () => Row): Row[] =>
       this.detectsRareThings ? Array.from({ length: count }, make) : [];
     return [
       ...this.contexts(contexts),
       ...times(fragments, () => this.fragmentOf(this.random.pick(this.harmless))),
-      ...times(this.rare.length > 0 ? rarePositives : 0, () =>
-        this.vary(this.rows.at(this.random.pick(this.random.pick(this.rare)))),
-      ),
+      ...times(this.rare.length > 0 ? rareFragments : 0, () => this.rareFragment()),
       ...times(longTexts, () => this.longText()),
     ];
   }
@@ -77,11 +82,10 @@ export class Augmenter {
     return Array.from({ length: count }, () => {
       const fromPositive = this.positive.length > 0 && random.next() < 0.5;
       const row = this.fragmentOf(fromPositive ? random.pick(this.positive) : random.below(this.rows.length));
-      row.words.splice(
-        random.below(row.words.length + 1),
-        0,
-        ...random.pick(random.pick(this.neutral).terms),
-      );
+      const at = random.below(row.words.length + 1);
+      // Such terms often come in pairs.
+      do row.words.splice(at, 0, ...random.pick(random.pick(this.neutral).terms));
+      while (random.next() < 0.3);
       return row;
     });
   }
@@ -99,14 +103,32 @@ export class Augmenter {
     };
   }
 
+  /**
+   * Max-pooling learns only the strongest cue of a row, which wastes the few rows of a rare label. Pieces of
+   * them, weighted by how much of their row they cover, teach the quieter cues too.
+   */
+  private rareFragment(): Row {
+    const { label, rows } = this.random.pick(this.rare);
+    const { words, targets } = this.rows.at(this.random.pick(rows));
+    const length = Math.min(words.length, CONTEXT_WORDS / 2 + this.random.below(CONTEXT_WORDS));
+    const start = this.random.below(words.length - length + 1);
+    return {
+      words: words.slice(start, start + length),
+      targets: targets.map((target, index) => (index === label ? target : NaN)),
+      weight: Math.sqrt(length / words.length),
+    };
+  }
+
   /** Max-pooling only rises with length, so the model must see long texts both with and without an offence. */
   private longText(): Row {
     const { random } = this;
     const length = LONG_TEXT_WORDS.least * (LONG_TEXT_WORDS.most / LONG_TEXT_WORDS.least) ** random.next();
-    const { words, targets } = this.rows.at(random.pick(random.next() < 0.4 ? this.positive : this.harmless));
+    const { words, targets } = this.rows.at(
+      random.pick(random.next() < 0.5 ? this.offending : this.harmless),
+    );
     while (words.length < length)
       for (const word of this.rows.at(random.pick(this.harmless)).words) words.push(word);
-    return { words, targets, weight: 1 };
+    return { words, targets, weight: LONG_TEXT_WEIGHT };
   }
 
   private swapTerms(words: Word[]): Word[] {

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { readDataset, type Dataset, type Example } from '../core/data/dataset.js';
 import { sameName } from '../core/data/names.js';
+import { openTable, type TableOptions } from '../core/data/table.js';
 import { InputError } from '../core/errors.js';
 import type { Card, Manifest } from '../core/manifest.js';
 import type { Random } from '../core/random.js';
@@ -34,7 +35,10 @@ export async function readCorpus(
       textColumn: source.textColumn ?? recipe.textColumn,
       labels: source.labels ?? recipe.labels,
     };
-    const dataset = await readDataset(source.file, { ...options, known: [...labels], knownHead: head });
+    const dataset: Dataset =
+      source.labels?.length === 0
+        ? { labels: [], head: head ?? 'sigmoid', examples: await readUnlabelled(source.file, options) }
+        : await readDataset(source.file, { ...options, known: [...labels], knownHead: head });
     head ??= dataset.head;
     if (dataset.head !== head) {
       const kinds = { softmax: 'one class for each row', sigmoid: 'a column for each label' };
@@ -66,6 +70,14 @@ export async function readCorpus(
   return { labels, head: head!, train, dev, files };
 }
 
+export async function readUnlabelled(file: string, options: TableOptions): Promise<Example[]> {
+  const examples = [];
+  for await (const batch of (await openTable(file, options)).batches) {
+    for (const row of batch) examples.push({ text: row.text, line: row.line, targets: [] });
+  }
+  return examples;
+}
+
 function checkAskedLabels(recipe: Recipe, labels: string[], head: Dataset['head']): void {
   // For classes, the name asked for is that of their column.
   if (head === 'softmax') return;
@@ -84,7 +96,7 @@ export function indexOfLabel(labels: string[], name: string): number {
 function aligned(dataset: Dataset, { file, weight, fill }: Source, labels: string[]): WeightedExample[] {
   const columns = labels.map((label) => dataset.labels.indexOf(label));
   const stray = dataset.labels.filter((label) => !labels.includes(label));
-  if (stray.length === dataset.labels.length || (stray.length > 0 && dataset.head === 'softmax')) {
+  if (stray.length > 0 && (stray.length === dataset.labels.length || dataset.head === 'softmax')) {
     throw new InputError(`${file} has labels that the training data lacks: ${stray.join(', ')}.`);
   }
   const fills = Object.entries(fill).map(([label, from]) => ({

@@ -7,6 +7,7 @@ import type { Backend } from './backends/backend.js';
 import { openBackend, type BackendName } from './backends/index.js';
 import { makeBatch } from './batch.js';
 import { EmbeddingTable } from './embedding-table.js';
+import { applyHeadRules } from './head-rules.js';
 import { attributions, jointLoss, logits, priorLoss, type Objective } from './loss.js';
 import type { Parameters } from './parameters.js';
 import type { Priors } from './priors.js';
@@ -23,6 +24,7 @@ const MAX_JUDGING_WEIGHT = 10;
 export interface LearnerSetup {
   parameters: Parameters;
   kind: Objective['kind'];
+  labels: string[];
   priors: Priors;
   words: Words;
   settings: Settings;
@@ -60,7 +62,7 @@ export class Learner {
 
   /** @param pace multiplies the learning rates */
   async step(rows: Row[], pace: number): Promise<number> {
-    const { settings, priors } = this.setup;
+    const { parameters, settings, labels, priors } = this.setup;
     const batch = { ...makeBatch(rows, priors), dropout: this.dropoutMask(rows.length) };
     const gradients = await this.backend.gradients(batch, this.table.vectors(batch.words), (...network) =>
       jointLoss(...network, batch, this.objective),
@@ -73,6 +75,7 @@ export class Learner {
       adam.beginStep(this.steps, settings.learningRate * pace);
       adam.update(gradients[DENSE[index]]);
     });
+    applyHeadRules(parameters, settings, labels);
     this.table.update(batch.words, gradients.vectors, this.steps, settings.embeddingRate * pace);
     return gradients.loss;
   }

@@ -5,6 +5,7 @@ import { detectLanguage } from '../core/language.js';
 import type { Random } from '../core/random.js';
 import type { BaseModel } from './base-model.js';
 import { readCorpus, type Corpus, type WeightedExample } from './corpus.js';
+import { startMonotoneLabelsLow } from './head-rules.js';
 import { lexiconSection, polarWords, readLexicon } from './lexicon.js';
 import { grownParameters, randomParameters, type Parameters } from './parameters.js';
 import { settingsFor } from './presets.js';
@@ -62,6 +63,8 @@ export async function prepare(
     ? grownParameters(base.cnn, reader, labels.length)
     : randomParameters(settings.network, reader, labels.length, random);
   if (recipe.embeddings) await startFromPretrained(recipe.embeddings, vocabulary, parameters, runtime);
+  if (!base) startMonotoneLabelsLow(parameters, settings, labels);
+  if (settings.resetNeutral) resetNeutralWords(priors, labels, words, parameters);
 
   const rests = settings.rationaleWeight > 0 && head === 'sigmoid' ? corpus.train.flatMap(unmarkedRest) : [];
   const important = recipe.importance && new TermList(await termsOf(recipe.importance.terms), words).matcher;
@@ -121,6 +124,21 @@ async function readWords(
   return new Words(new Reader({ vocabulary, buckets, replaced }), firstComposed);
 }
 
+function resetNeutralWords(
+  priors: Prior[],
+  labels: string[],
+  words: Words,
+  { table, layout }: Parameters,
+): void {
+  const isWhollyNeutral = ({ target, side, rows, labels: named }: Prior): boolean =>
+    target === 0 && side === 'both' && rows === 'all' && named.length === labels.length;
+  for (const term of priors.filter(isWhollyNeutral).flatMap(({ terms }) => terms)) {
+    const [word, ...more] = words.read(term);
+    if (word && more.length === 0)
+      table.fill(0, word.id * layout.dimensions, (word.id + 1) * layout.dimensions);
+  }
+}
+
 /** A polar word should lean its own way, but only in rows that agree: "not good" is free to differ. */
 function signedPriors(words: ReturnType<typeof polarWords>, label: string, weight: number): Prior[] {
   const priors: Prior[] = [
@@ -133,7 +151,7 @@ function signedPriors(words: ReturnType<typeof polarWords>, label: string, weigh
 async function languagesOf(examples: WeightedExample[]): Promise<string[]> {
   const stride = Math.ceil(examples.length / LANGUAGE_SAMPLE.rows);
   const sample = examples.filter((_, index) => index % stride === 0);
-  const codes = (await Promise.all(sample.map(({ text }) => detectLanguage([text])))).filter(
+  const codes = (await Promise.all(sample.map(({ text }) => detectLanguage(text)))).filter(
     (code) => code !== undefined,
   );
   const count = (code: string): number => codes.filter((other) => other === code).length;

@@ -1,9 +1,9 @@
 import type { Recipe, Settings } from './recipe.js';
 
 /** Section 4.2 of the paper. Its lambda of 1e6 is on a mean over 100 positions: 1e4 on a sum. */
-const PAPER: Settings = {
+export const PAPER: Settings = {
   epochs: 10,
-  patience: 3,
+  patience: 2,
   batchSize: 128,
   learningRate: 0.001,
   embeddingRate: 0.001,
@@ -11,12 +11,15 @@ const PAPER: Settings = {
   schedule: 'constant',
   dropout: 0.2,
   network: { dimensions: 128, widths: [2, 3, 4], filtersPerWidth: 128 },
+  ownFilters: {},
+  monotone: [],
   minCount: 5,
   maxWords: 200_000,
   buckets: 1,
   maxTokens: 100,
   pathSteps: 50,
   slopeFloor: 0,
+  resetNeutral: false,
   neutralWeight: 1e4,
   emphasisWeight: 3,
   rationaleWeight: 0,
@@ -26,7 +29,7 @@ const PAPER: Settings = {
   termSwap: 0,
   contexts: 0,
   fragments: 0,
-  rarePositives: 0,
+  rareFragments: 0,
   longTexts: 0,
   rehearsal: 0,
 };
@@ -46,14 +49,15 @@ const DEFAULT: Settings = {
   maxTokens: 1000,
   pathSteps: 24,
   slopeFloor: 0.02,
+  resetNeutral: true,
   neutralWeight: 1e3,
-  rationaleWeight: 1,
+  rationaleWeight: 5,
   wordDropout: 0.03,
   spellingNoise: 0.04,
   termSwap: 0.2,
   contexts: 8,
-  fragments: 12,
-  rarePositives: 1,
+  fragments: 16,
+  rareFragments: 2,
   longTexts: 1,
 };
 

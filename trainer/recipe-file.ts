@@ -29,6 +29,10 @@ export async function readRecipe(path: string, options: RecipeFileOptions = {}):
     source.file = inData(source.file);
   for (const list of [...recipe.priors, ...(recipe.importance ? [recipe.importance] : [])])
     list.terms = beside(list.terms);
+  if (recipe.retarget) {
+    recipe.retarget.pronouns = beside(recipe.retarget.pronouns);
+    recipe.retarget.groups = beside(recipe.retarget.groups);
+  }
   recipe.replace &&= beside(recipe.replace);
   recipe.embeddings &&= inData(recipe.embeddings);
   recipe.lexicon &&= inData(recipe.lexicon);

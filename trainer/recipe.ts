@@ -12,7 +12,7 @@ const sourceSchema = z.preprocess(
   z.strictObject({
     file: z.string(),
     textColumn: z.string().optional(),
-    /** The label columns to read, each as `column` or `column=label`. */
+    /** The label columns to read, each as `column` or `column=label`. An empty list reads the texts alone. */
     labels: z.array(z.string()).optional(),
     /** Multiplies the loss of the file's rows. */
     weight: z.number().positive().default(1),
@@ -49,6 +49,10 @@ const settingsSchema = z.strictObject({
   schedule: z.enum(['constant', 'falling']),
   dropout: z.number().min(0).max(0.9),
   network: shapeSchema,
+  /** By label, the share of the filters that it alone reads, so that priors on other labels leave them free. */
+  ownFilters: z.record(z.string(), share),
+  /** Labels whose score no added text can lower, since they weigh no filter below zero. */
+  monotone: z.array(z.string()),
   minCount: z.int().min(1),
   maxWords: z.int().min(1),
   buckets: z.int().min(1),
@@ -57,6 +61,8 @@ const settingsSchema = z.strictObject({
   /** Steps of the path integral inside the prior's loss. */
   pathSteps: z.int().min(1).max(1000),
   slopeFloor: z.number().min(0).max(0.25),
+  /** Starts words that are neutral for every label at the baseline, where their prior already holds. */
+  resetNeutral: z.boolean(),
   neutralWeight: z.number().positive(),
   emphasisWeight: z.number().positive(),
   rationaleWeight: z.number().min(0),
@@ -69,7 +75,7 @@ const settingsSchema = z.strictObject({
   /** Made-up rows in each batch: neutral terms in new contexts, harmless fragments, and so on. */
   contexts: z.int().min(0),
   fragments: z.int().min(0),
-  rarePositives: z.int().min(0),
+  rareFragments: z.int().min(0),
   longTexts: z.int().min(0),
   /** Made-up rows that the starting model labels, for each real row, when fine-tuning. */
   rehearsal: z.number().min(0),
@@ -93,8 +99,20 @@ const recipeSchema = z.strictObject({
   /** The paper's two rivals to priors. */
   importance: z.strictObject({ terms, weight: z.number().positive().default(10) }).optional(),
   replace: terms.optional(),
+  /** In each batch, `rows` short rows have a pronoun swapped for a group, and `label` set to their `from`. */
+  retarget: z
+    .strictObject({
+      pronouns: terms,
+      groups: terms,
+      label: z.string(),
+      from: z.string(),
+      rows: z.int().min(2).default(12),
+    })
+    .optional(),
   /** Names for a low, a middling and a high first score. */
   bands: z.array(z.string()).length(3).optional(),
+  /** By label, in place of the one that dev would choose. */
+  thresholds: z.record(z.string(), share).default({}),
   moderation: manifestSchema.shape.moderation,
   languages: z.array(z.string()).optional(),
   card: cardSchema.default({}),

@@ -13,7 +13,7 @@ export class RowStore {
 
   constructor(
     private readonly words: Words,
-    readonly labels: number,
+    private readonly labels: number,
   ) {}
 
   get length(): number {

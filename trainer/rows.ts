@@ -29,7 +29,11 @@ function tokensIn(tokens: Token[], [start, end]: [number, number]): number[] {
   return tokens.flatMap((token, index) => (token.start < end && token.end > start ? [index] : []));
 }
 
-const sentences = new Intl.Segmenter('en', { granularity: 'sentence' });
+const segmenter = new Intl.Segmenter('en', { granularity: 'sentence' });
+
+export function sentencesOf(text: string): Intl.SegmentData[] {
+  return [...segmenter.segment(text)];
+}
 
 /**
  * The sentences of a row that hold none of its spans, as a negative row. A file with spans is often all
@@ -37,7 +41,7 @@ const sentences = new Intl.Segmenter('en', { granularity: 'sentence' });
  */
 export function unmarkedRest({ text, targets, spans, ...example }: WeightedExample): WeightedExample[] {
   if (!spans?.length) return [];
-  const rest = [...sentences.segment(text)]
+  const rest = sentencesOf(text)
     .filter(
       ({ segment, index }) => !spans.some(([start, end]) => start < index + segment.length && end > index),
     )

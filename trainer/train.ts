@@ -16,6 +16,7 @@ import { prepare, type Preparation } from './prepare.js';
 import { Priors } from './priors.js';
 import { parseRecipe, type RecipeInput } from './recipe.js';
 import { Rehearsal } from './rehearsal.js';
+import { Retargeting } from './retarget.js';
 
 const MAX_THREADS = 8;
 const DEV_CONTEXTS = 256;
@@ -75,7 +76,7 @@ export async function train(options: TrainOptions): Promise<Trained> {
       settings.rationaleWeight,
     );
     learner = await Learner.open(
-      { parameters, kind: head, priors, words, settings, random },
+      { parameters, kind: head, labels, priors, words, settings, random },
       backend,
       runtime,
     );
@@ -113,10 +114,11 @@ async function runEpochs(
   random: Random,
   { out, signal, onStep, onEpoch }: Pick<TrainOptions, 'out' | 'signal' | 'onStep' | 'onEpoch'>,
 ): Promise<Trained> {
-  const { settings, train: rows, words } = preparation;
+  const { settings, train: rows, words, labels, recipe } = preparation;
   const { epochs, batchSize, schedule, patience } = settings;
   const rehearsal = await openRehearsal(preparation, priors, random);
   const augmenter = new Augmenter(rows, priors, words, settings, random);
+  const retargeting = recipe.retarget && (await Retargeting.open(recipe.retarget, rows, labels, words));
   const devContexts = augmenter.contexts(settings.contexts > 0 ? DEV_CONTEXTS : 0);
   const steps = Math.ceil(rows.length / batchSize);
   const order = Int32Array.from({ length: rows.length }, (_, index) => index);
@@ -133,7 +135,8 @@ async function runEpochs(
       const labelled = (await rehearsal?.extend(real, Math.round(real.length * settings.rehearsal))) ?? real;
       const done = ((epoch - 1) * steps + step + 0.5) / (epochs * steps);
       const pace = schedule === 'falling' ? Math.min(done / WARM_UP_SHARE, 1 - done) : 1;
-      total += await learner.step([...labelled, ...augmenter.madeUpRows()], pace);
+      const madeUp = [...augmenter.madeUpRows(), ...(retargeting?.rows(random) ?? [])];
+      total += await learner.step([...labelled, ...madeUp], pace);
       onStep?.({ epoch, epochs, step: step + 1, steps, loss: total / (step + 1) });
     }
     if (signal?.aborted) break;

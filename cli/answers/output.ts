@@ -39,9 +39,8 @@ export async function withOutput(
   }
 }
 
-/** When a reader such as `head` leaves, `fill` must unwind: exiting under a busy worker aborts the process. */
+/** When a reader such as `head` leaves, `fill` unwinds and the command ends quietly. */
 async function toStandardOutput(fill: (write: Write) => Promise<void>): Promise<void> {
-  process.stdout.removeAllListeners('error').on('error', () => {});
   await fill(writerOf(process.stdout)).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });

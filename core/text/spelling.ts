@@ -24,6 +24,7 @@ const MAX_RUNS = 24;
 const MAX_WORD_LENGTH = 24;
 const RUN = /(.)\1*/gu;
 const NUMBER_WITH_UNIT = /^\$?\d+[a-z]{0,2}$/;
+const MAY_DISGUISE = /[^a-z]|(.)\1/;
 const ASCII = /^[ -~]*$/;
 const DECORATION = /[\p{Cf}\p{Variation_Selector}\p{Emoji_Modifier}]|(?<=[a-z\d])\p{M}+/giu;
 
@@ -49,7 +50,7 @@ function lettersFor(character: string): string[] {
 
 /** The most frequent known word that `word` may disguise by look-alikes, digits, a mask or stretching. */
 export function respell(word: string, rankOf: RankOf): string | undefined {
-  if (NUMBER_WITH_UNIT.test(word)) return undefined;
+  if (NUMBER_WITH_UNIT.test(word) || !MAY_DISGUISE.test(word)) return undefined;
   const runs = word.match(RUN) ?? [];
   if (runs.length > MAX_RUNS) return undefined;
 

@@ -1,4 +1,5 @@
 import type { Token } from '../contracts.js';
+import { Typos } from './typos.js';
 import { withoutMarkup } from './markup.js';
 import { joinFragments, normalize, respell, type RankOf } from './spelling.js';
 
@@ -28,11 +29,13 @@ const MIN_SPACED_LETTERS = 3;
 /** Splits text into words, reads through disguised spelling, and keeps each word's true offsets. */
 export class Tokenizer {
   private readonly ids: Map<string, number>;
+  private readonly typos: Typos;
   readonly idOf: RankOf = (word) => this.ids.get(word) ?? 0;
 
-  /** @param vocabulary most frequent first, after the padding at index 0 */
+  /** @param vocabulary most frequent first, after the padding at index 0. With none, words stay as written. */
   constructor(readonly vocabulary: string[]) {
     this.ids = new Map(vocabulary.map((word, id) => [word, id]));
+    this.typos = new Typos(vocabulary, this.idOf);
   }
 
   tokenize(source: string): VocabularyToken[] {
@@ -45,7 +48,7 @@ export class Tokenizer {
       const piece = match[0];
       const word = piece.toLowerCase();
       const id = this.ids.get(word) ?? 0;
-      if (id > 0 || this.isPlain(piece)) {
+      if (id > 0 || (this.ids.size === 0 && PLAIN_WORD.test(piece))) {
         found.push({ text: piece, start: match.index, end: match.index + piece.length, word, id });
       } else {
         this.readUnknown(piece, match.index, found);
@@ -62,11 +65,6 @@ export class Tokenizer {
       token.text = source.slice(token.start, token.end);
     }
     return tokens;
-  }
-
-  /** Letters alone can hide a known word only by stretching it. */
-  private isPlain(piece: string): boolean {
-    return PLAIN_WORD.test(piece) && (this.ids.size === 0 || !/(.)\1/i.test(piece));
   }
 
   private token(text: string, start: number, word: string): VocabularyToken {
@@ -86,9 +84,8 @@ export class Tokenizer {
 
   private readWord(piece: string, start: number, tokens: VocabularyToken[]): void {
     const word = normalize(piece);
-    const isSettled = this.ids.has(word) || this.isPlain(piece);
-    const known = isSettled ? undefined : respell(word, this.idOf);
-    const parts = isSettled || known ? undefined : this.knownParts(piece, start);
+    const known = this.ids.has(word) ? word : (respell(word, this.idOf) ?? this.typos.correct(word));
+    const parts = known || PLAIN_WORD.test(piece) ? undefined : this.knownParts(piece, start);
     if (parts) for (const part of parts) tokens.push(part);
     else tokens.push(this.token(piece, start, known ?? word));
   }

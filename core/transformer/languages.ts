@@ -17,7 +17,7 @@ export async function languagesOf(tokenizer: PieceTokenizer): Promise<string[]> 
       Array.from({ length: PIECES_PER_SAMPLE }, (_, index) => tokenizer.decode([first + index])),
     );
     const words = pieces.filter((piece) => /^[\p{L}\p{M}]+$/u.test(piece));
-    const language = words.length > 0 && (await detectLanguage(words));
+    const language = words.length > 0 && (await detectLanguage(words.join(' ')));
     if (language) votes.push(language);
   }
   const candidates = tokenizer.size < MULTILINGUAL_SIZE ? [...new Set(votes)] : ['en'];

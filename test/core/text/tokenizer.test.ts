@@ -17,6 +17,8 @@ test.each([
   'you are an idiooooot',
   'youuu are an id!ot',
   'you are an id*ot',
+  'you are an idot',
+  'you are an idoit',
   'you аrе аn іdіоt',
   'you are an id\u200bio\u200bt',
   'you\u200bare\u200ban\u200bidiot',

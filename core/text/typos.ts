@@ -1,0 +1,35 @@
+import type { RankOf } from './spelling.js';
+
+/** Only frequent words are worth guessing: a rare one is no likelier than an unknown name. */
+const FREQUENT_WORDS = 10_000;
+const LENGTH = { least: 4, most: 16 };
+
+/** Restores frequent words that lost a letter, or had two letters change places. */
+export class Typos {
+  private byShortened?: Map<string, string>;
+
+  constructor(
+    private readonly vocabulary: string[],
+    private readonly rankOf: RankOf,
+  ) {}
+
+  correct(word: string): string | undefined {
+    if (word.length < LENGTH.least || word.length > LENGTH.most) return undefined;
+    let best = (this.byShortened ??= this.shortenedForms()).get(word);
+    for (let at = 0; at + 1 < word.length; at++) {
+      const swapped = word.slice(0, at) + word[at + 1] + word[at] + word.slice(at + 2);
+      const rank = this.rankOf(swapped);
+      if (rank > 0 && rank < (best ? this.rankOf(best) : FREQUENT_WORDS)) best = swapped;
+    }
+    return best;
+  }
+
+  /** The first and last letters stay: without them, a word is more often another word. */
+  private shortenedForms(): Map<string, string> {
+    const forms = new Map<string, string>();
+    for (const word of this.vocabulary.slice(1, FREQUENT_WORDS).reverse()) {
+      for (let at = 1; at + 1 < word.length; at++) forms.set(word.slice(0, at) + word.slice(at + 1), word);
+    }
+    return forms;
+  }
+}
