@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import type { LoadOptions } from '../../core/load.js';
 import type { Lane } from './lanes.js';
-import type { Call, Description } from './protocol.js';
+import type { Call, Description, WorkerOptions } from './protocol.js';
 import { Thread, ThreadDied } from './thread.js';
 
 const RESTART_PAUSE_MS = 1000;
@@ -35,7 +34,7 @@ export class Crew {
 
   constructor(
     size: number,
-    private readonly options: LoadOptions,
+    private readonly options: WorkerOptions,
     private readonly events: CrewEvents,
   ) {
     for (let count = 0; count < size; count++) this.hire().ready = true;

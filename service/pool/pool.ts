@@ -1,17 +1,15 @@
 import { EventEmitter } from 'node:events';
 import type { Network } from '../../core/contracts.js';
-import type { LoadOptions } from '../../core/load.js';
 import { ServiceError } from '../errors.js';
 import { Crew, type Member } from './crew.js';
 import type { Encoded } from './jobs.js';
 import { BATCH_CHARACTERS, laneOf, LANES, sizeOf, type Lane } from './lanes.js';
-import { fromFault, type Job, type Outcome } from './protocol.js';
+import { fromFault, type Job, type Outcome, type WorkerOptions } from './protocol.js';
 import { Queue, type Ticket } from './queue.js';
 
 const MAX_DEATHS = 3;
 
-export interface PoolOptions extends LoadOptions {
-  cost: Network['cost'];
+export interface PoolOptions extends WorkerOptions {
   workers: number;
   queue: number;
 }
@@ -23,15 +21,15 @@ export class Pool extends EventEmitter<{ death: [Error] }> {
   private readonly cost: Network['cost'];
   private scheduled = false;
 
-  constructor({ cost, workers, queue, ...options }: PoolOptions) {
+  constructor({ workers, queue, ...options }: PoolOptions) {
     super();
-    this.cost = cost;
+    this.cost = options.cost;
     this.crew = new Crew(workers, options, {
       onAvailable: () => this.schedule(),
       onDeath: (error) => this.emit('death', error),
       onUnfit: (error) => this.crew.ready === 0 && this.refuseAll(error),
     });
-    const scale = (queue * BATCH_CHARACTERS[cost]) / BATCH_CHARACTERS.light;
+    const scale = (queue * BATCH_CHARACTERS[this.cost]) / BATCH_CHARACTERS.light;
     this.queues = new Map(
       Object.entries(LANES).map(([lane, { requests, characters }]) => [
         lane as Lane,

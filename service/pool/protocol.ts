@@ -1,5 +1,6 @@
 import type { Device, Network } from '../../core/contracts.js';
 import { InputError, LimitError } from '../../core/errors.js';
+import type { LoadOptions } from '../../core/load.js';
 import type { Manifest } from '../../core/manifest.js';
 import type { ExplainOptions, Model } from '../../core/model.js';
 import type { Rules } from '../moderation/policy.js';
@@ -15,6 +16,11 @@ export interface Job {
   fd: number;
   task: Task;
   texts: string[];
+}
+
+export interface WorkerOptions extends LoadOptions {
+  /** Of the models that the worker is for. */
+  cost: Network['cost'];
 }
 
 export interface Description {

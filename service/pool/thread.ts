@@ -1,6 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import type { LoadOptions } from '../../core/load.js';
-import { fromFault, type Call, type FromWorker, type ToWorker } from './protocol.js';
+import { fromFault, type Call, type FromWorker, type ToWorker, type WorkerOptions } from './protocol.js';
 
 /** A quarter of V8's default, which saves each worker about 30 MB and costs no measurable time. */
 const resourceLimits = { maxYoungGenerationSizeMb: 12 };
@@ -16,7 +15,7 @@ export class Thread {
   private readonly pending = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private calls = 0;
 
-  constructor(options: LoadOptions, onDeath: (error: ThreadDied) => void) {
+  constructor(options: WorkerOptions, onDeath: (error: ThreadDied) => void) {
     let cause: unknown;
     this.worker = new Worker(new URL('./worker.js', import.meta.url), {
       workerData: options,

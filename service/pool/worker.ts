@@ -1,15 +1,26 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { parentPort, workerData } from 'node:worker_threads';
-import { loadModel, type LoadOptions } from '../../core/load.js';
+import { loadModel } from '../../core/load.js';
 import type { Model } from '../../core/model.js';
 import { readWhole } from '../files.js';
+import { giveWay } from '../priority.js';
 import { runJobs } from './jobs.js';
-import { describe, toFault, type Call, type FromWorker, type ToWorker } from './protocol.js';
+import {
+  describe,
+  toFault,
+  type Call,
+  type FromWorker,
+  type ToWorker,
+  type WorkerOptions,
+} from './protocol.js';
 
 // A model's arrays lie outside the heap, so V8 is in no hurry to free them.
 setFlagsFromString('--expose-gc');
 const collectGarbage: () => void = runInNewContext('gc');
+
+const options: WorkerOptions = workerData;
+giveWay(options.cost);
 
 const port = parentPort!;
 const models = new Map<number, Model>();
@@ -18,7 +29,7 @@ const running = new Map<number, AbortController>();
 async function answer(call: Call, signal: AbortSignal, transfer: ArrayBuffer[]): Promise<unknown> {
   switch (call.type) {
     case 'load': {
-      const model = await loadModel(readWhole(call.fd), workerData as LoadOptions);
+      const model = await loadModel(readWhole(call.fd), options);
       models.set(call.fd, model);
       if (call.version && call.version !== model.version) {
         throw new Error(`The file of version ${call.version} has been overwritten`);

@@ -1,4 +1,3 @@
-import { constants, getPriority, setPriority } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { toFault, type Description, type Outcome } from '../pool/protocol.js';
 
@@ -16,8 +15,6 @@ function report(outcome: Outcome<Description>): void {
 }
 
 process.on('disconnect', die);
-// Requests come first on a busy machine.
-setPriority(Math.min(getPriority() + 5, constants.priority.PRIORITY_LOW));
 
 setInterval(() => {
   if (process.memoryUsage.rss() <= Number(megabytes) * 2 ** 20) return;
