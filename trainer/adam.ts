@@ -23,7 +23,7 @@ export class Adam {
   }
 
   /** Updates `length` values from `start`, whose gradients begin at `from`. */
-  update(gradients: Float32Array, from = 0, start = 0, length = gradients.length): void {
+  update(gradients: Float32Array, from: number, start: number, length: number): void {
     const { values, moments, rate, floor } = this;
     for (let offset = 0; offset < length; offset++) {
       const at = start + offset;

@@ -29,7 +29,12 @@ export async function assess(
   const { logits, priorLoss } = await learner.read(dev);
   const calibration = fitCalibration(logits, dev, head);
   const scores = logits.map((row) => calibrated(row, calibration, head));
-  const loss = logLoss(scores, dev, head) + priorLoss + (await learner.read(contexts)).priorLoss;
+  const judges = recipe.judgeBy?.map((name) => indexOfLabel(labels, name)) ?? [...labels.keys()];
+  const judged = dev.map((row) => ({
+    ...row,
+    targets: row.targets.map((target, label) => (judges.includes(label) ? target : NaN)),
+  }));
+  const loss = logLoss(scores, judged, head) + priorLoss + (await learner.read(contexts)).priorLoss;
 
   const bandNames = recipe.bands ?? base?.manifest.bands?.names;
   const fixed = new Map(
@@ -47,7 +52,7 @@ export async function assess(
     const canChoose =
       head === 'sigmoid' && !bandNames && Math.min(positives, negatives) >= MIN_ROWS_OF_A_KIND;
     const fallback = base?.manifest.thresholds[label] ?? POSITIVE;
-    const threshold = fixed.get(label) ?? (canChoose ? bestF1Threshold(column, targets) : fallback);
+    const threshold = fixed.get(label) ?? (canChoose ? steadyThreshold(column, targets) : fallback);
     if (positives > 0 && negatives > 0) {
       metrics[`${name}.auc`] = auc(column, targets);
       metrics[`${name}.f1`] = confusion(column, targets, threshold).f1;
@@ -59,6 +64,14 @@ export async function assess(
     cuts: chooseCuts(scores, dev) ?? base?.manifest.bands?.cuts ?? DEFAULT_CUTS,
   };
   return { loss, metrics, calibration, thresholds, bands };
+}
+
+/**
+ * For calibrated scores, F1 peaks at half of its own best value (Lipton et al. 2014). That moves far less
+ * from one dev sample to the next than the place where it happens to peak.
+ */
+function steadyThreshold(scores: number[], targets: number[]): number {
+  return Number((confusion(scores, targets, bestF1Threshold(scores, targets)).f1 / 2).toFixed(3));
 }
 
 /** The two cuts that give the best mean recall of low, middling and high rows. */

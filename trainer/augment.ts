@@ -105,15 +105,17 @@ export class Augmenter {
 
   /**
    * Max-pooling learns only the strongest cue of a row, which wastes the few rows of a rare label. Pieces of
-   * them, weighted by how much of their row they cover, teach the quieter cues too.
+   * them, weighted by how much of their row they cover, teach the quieter cues too. Harmless words
+   * around them keep any word that those few rows lack from becoming a veto.
    */
   private rareFragment(): Row {
     const { label, rows } = this.random.pick(this.rare);
     const { words, targets } = this.rows.at(this.random.pick(rows));
     const length = Math.min(words.length, CONTEXT_WORDS / 2 + this.random.below(CONTEXT_WORDS));
     const start = this.random.below(words.length - length + 1);
+    const padding = (): Word[] => this.fragmentOf(this.random.pick(this.harmless)).words;
     return {
-      words: words.slice(start, start + length),
+      words: [...padding(), ...words.slice(start, start + length), ...padding()],
       targets: targets.map((target, index) => (index === label ? target : NaN)),
       weight: Math.sqrt(length / words.length),
     };

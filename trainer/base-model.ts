@@ -5,9 +5,10 @@ import { InputError } from '../core/errors.js';
 import { readModelFile } from '../core/load.js';
 import type { Manifest } from '../core/manifest.js';
 import type { Prior } from './priors.js';
-import { priorSchema } from './recipe.js';
+import { priorSchema, settingsSchema, type Settings } from './recipe.js';
 
 const keptPriors = z.array(priorSchema.required().extend({ terms: z.array(z.string()) })).default([]);
+const keptSettings = settingsSchema.pick({ ownFilters: true }).partial().strip().default({});
 
 /** The trained model that fine-tuning starts from. */
 export interface BaseModel {
@@ -16,6 +17,8 @@ export interface BaseModel {
   cnn: Cnn;
   network: CnnNetwork;
   priors: Prior[];
+  /** The settings that shape the network, which fine-tuning must keep. */
+  settings: Partial<Settings>;
   lexicon: unknown;
 }
 
@@ -34,6 +37,7 @@ export async function openBaseModel(source: string): Promise<BaseModel> {
     cnn: network.cnn,
     network,
     priors: file.section('priors', keptPriors),
+    settings: file.section('training', keptSettings),
     lexicon: file.section('lexicon', z.unknown()),
   };
 }

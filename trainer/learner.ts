@@ -7,8 +7,8 @@ import type { Backend } from './backends/backend.js';
 import { openBackend, type BackendName } from './backends/index.js';
 import { makeBatch } from './batch.js';
 import { EmbeddingTable } from './embedding-table.js';
-import { applyHeadRules } from './head-rules.js';
 import { attributions, jointLoss, logits, priorLoss, type Objective } from './loss.js';
+import { closeOwnFilters } from './own-filters.js';
 import type { Parameters } from './parameters.js';
 import type { Priors } from './priors.js';
 import type { Settings } from './recipe.js';
@@ -16,6 +16,8 @@ import type { Row } from './rows.js';
 import type { Words } from './words.js';
 
 const DENSE = ['kernels', 'biases', 'head', 'headBiases'] as const;
+/** A new label starts from nothing, which the gentle rate of fine-tuning would never make up. */
+const NEW_LABEL_RATE = 0.02;
 const ROWS_PER_READING = 256;
 const DROPOUT_POOL = 1 << 18;
 /** When epochs are compared, a prior counts with at most this weight, or it alone would choose. */
@@ -25,6 +27,8 @@ export interface LearnerSetup {
   parameters: Parameters;
   kind: Objective['kind'];
   labels: string[];
+  /** When fine-tuning, how many of the last labels are new. */
+  newLabels?: number;
   priors: Priors;
   words: Words;
   settings: Settings;
@@ -62,7 +66,7 @@ export class Learner {
 
   /** @param pace multiplies the learning rates */
   async step(rows: Row[], pace: number): Promise<number> {
-    const { parameters, settings, labels, priors } = this.setup;
+    const { parameters, settings, labels, priors, newLabels = 0 } = this.setup;
     const batch = { ...makeBatch(rows, priors), dropout: this.dropoutMask(rows.length) };
     const gradients = await this.backend.gradients(batch, this.table.vectors(batch.words), (...network) =>
       jointLoss(...network, batch, this.objective),
@@ -71,11 +75,21 @@ export class Learner {
       throw new InputError('Training diverged. Lower the learning rate, or the weights of the priors.');
     }
     this.steps++;
-    this.optimisers.forEach((adam, index) => {
+    const fresh = {
+      kernels: 0,
+      biases: 0,
+      head: newLabels * parameters.layout.filters,
+      headBiases: newLabels,
+    };
+    DENSE.forEach((name, index) => {
+      const adam = this.optimisers[index];
+      const settled = gradients[name].length - fresh[name];
       adam.beginStep(this.steps, settings.learningRate * pace);
-      adam.update(gradients[DENSE[index]]);
+      adam.update(gradients[name], 0, 0, settled);
+      adam.beginStep(this.steps, NEW_LABEL_RATE * pace);
+      adam.update(gradients[name], settled, settled, fresh[name]);
     });
-    applyHeadRules(parameters, settings, labels);
+    closeOwnFilters(parameters, settings, labels);
     this.table.update(batch.words, gradients.vectors, this.steps, settings.embeddingRate * pace);
     return gradients.loss;
   }

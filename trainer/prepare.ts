@@ -5,7 +5,6 @@ import { detectLanguage } from '../core/language.js';
 import type { Random } from '../core/random.js';
 import type { BaseModel } from './base-model.js';
 import { readCorpus, type Corpus, type WeightedExample } from './corpus.js';
-import { startMonotoneLabelsLow } from './head-rules.js';
 import { lexiconSection, polarWords, readLexicon } from './lexicon.js';
 import { grownParameters, randomParameters, type Parameters } from './parameters.js';
 import { settingsFor } from './presets.js';
@@ -49,7 +48,10 @@ export async function prepare(
 
   const corpus = await readCorpus(recipe, base?.manifest, random);
   const { labels, head, files } = corpus;
-  const settings = settingsFor(recipe, corpus.train.length);
+  const settings = settingsFor(
+    { ...recipe, settings: { ...base?.settings, ...recipe.settings } },
+    corpus.train.length,
+  );
   const priors = await Promise.all(recipe.priors.map((spec) => resolvePrior(spec, corpus, settings)));
   const words = await readWords(recipe, corpus, priors, settings, base);
   const { reader } = words;
@@ -63,7 +65,6 @@ export async function prepare(
     ? grownParameters(base.cnn, reader, labels.length)
     : randomParameters(settings.network, reader, labels.length, random);
   if (recipe.embeddings) await startFromPretrained(recipe.embeddings, vocabulary, parameters, runtime);
-  if (!base) startMonotoneLabelsLow(parameters, settings, labels);
   if (settings.resetNeutral) resetNeutralWords(priors, labels, words, parameters);
 
   const rests = settings.rationaleWeight > 0 && head === 'sigmoid' ? corpus.train.flatMap(unmarkedRest) : [];

@@ -12,7 +12,6 @@ export const PAPER: Settings = {
   dropout: 0.2,
   network: { dimensions: 128, widths: [2, 3, 4], filtersPerWidth: 128 },
   ownFilters: {},
-  monotone: [],
   minCount: 5,
   maxWords: 200_000,
   buckets: 1,
@@ -62,8 +61,9 @@ const DEFAULT: Settings = {
 };
 
 const FINE_TUNING: Partial<Settings> = {
-  learningRate: 0.0003,
+  learningRate: 0.0001,
   embeddingRate: 0.01,
+  embeddingEpsilon: 1e-4,
   dropout: 0.1,
   contexts: 16,
   rehearsal: 1,

@@ -12,6 +12,8 @@ export type Prior = Required<PriorSpec> & { terms: string[] };
 
 /** The least blame that a row's spans should carry between them. */
 const RATIONALE_BLAME = 0.6;
+/** In one group, blame on a word could hide behind credit to others. One for each word would be slow. */
+const OUTSIDE_GROUPS = 8;
 
 /** What the summed attribution of some tokens of one text should be, label by label. */
 export interface Constraint {
@@ -107,7 +109,10 @@ export class Priors {
       const weight = this.rationaleWeight;
       const inside = new Set(row.spans.flat());
       const outside = [...row.words.keys()].filter((token) => !inside.has(token));
-      require(outside, positive, { target: 0, weight, side: 'above' });
+      const size = Math.ceil(outside.length / OUTSIDE_GROUPS);
+      for (let from = 0; from < outside.length; from += size) {
+        require(outside.slice(from, from + size), positive, { target: 0, weight, side: 'above' });
+      }
       const target = RATIONALE_BLAME / row.spans.length;
       for (const span of row.spans) require(span, positive, { target, weight, side: 'below' });
     }

@@ -37,7 +37,7 @@ export const priorSchema = z.strictObject({
   rows: z.enum(['all', 'positive', 'negative']).optional(),
 });
 
-const settingsSchema = z.strictObject({
+export const settingsSchema = z.strictObject({
   epochs: z.int().min(1),
   /** Stops after this many epochs without a better model. */
   patience: z.int().min(1),
@@ -51,8 +51,6 @@ const settingsSchema = z.strictObject({
   network: shapeSchema,
   /** By label, the share of the filters that it alone reads, so that priors on other labels leave them free. */
   ownFilters: z.record(z.string(), share),
-  /** Labels whose score no added text can lower, since they weigh no filter below zero. */
-  monotone: z.array(z.string()),
   minCount: z.int().min(1),
   maxWords: z.int().min(1),
   buckets: z.int().min(1),
@@ -111,6 +109,8 @@ const recipeSchema = z.strictObject({
     .optional(),
   /** Names for a low, a middling and a high first score. */
   bands: z.array(z.string()).length(3).optional(),
+  /** The labels whose dev loss chooses the epoch. Default: all. */
+  judgeBy: z.array(z.string()).min(1).optional(),
   /** By label, in place of the one that dev would choose. */
   thresholds: z.record(z.string(), share).default({}),
   moderation: manifestSchema.shape.moderation,

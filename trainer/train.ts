@@ -75,11 +75,9 @@ export async function train(options: TrainOptions): Promise<Trained> {
       words,
       settings.rationaleWeight,
     );
-    learner = await Learner.open(
-      { parameters, kind: head, labels, priors, words, settings, random },
-      backend,
-      runtime,
-    );
+    const newLabels = base && labels.length - base.manifest.labels.length;
+    const setup = { parameters, kind: head, labels, newLabels, priors, words, settings, random };
+    learner = await Learner.open(setup, backend, runtime);
     return await runEpochs(learner, preparation, priors, random, { out, signal, onStep, onEpoch });
   } finally {
     await Promise.all([learner?.release(), base?.network.release()]);

@@ -1,0 +1,76 @@
+# priorlens train --config models/toxicity.yaml --data-dir DATA --out models/toxicity.onnx
+card:
+  description: Scores English comments for toxicity, insults, obscenity, threats and hate.
+  license: CC BY-SA 4.0
+  embeddings: Started from sentence-transformers/all-MiniLM-L6-v2, Apache-2.0.
+languages: [en]
+embeddings: all-MiniLM-L6-v2
+
+data:
+  - file: toxicity/wikipedia-train.csv.gz
+    credit: Wulczyn, Thain and Dixon 2017; Jigsaw. Labels CC0, text CC BY-SA 3.0
+  - file: toxicity/wikipedia-context-train.csv.gz
+    fraction: 0.5
+    credit: Pavlopoulos et al. 2020, Apache-2.0
+  - file: toxicity/identity-sentences-train.csv.gz
+    fill: { severe_toxic: 0, obscene: 0, threat: 0, insult: 0, identity_hate: 0 }
+    credit: Dixon et al. 2018, CC BY 4.0
+  - file: toxicity/spans-train.csv.gz
+    credit: Pavlopoulos et al., SemEval-2021 Task 5, CC0
+  # Mostly positive, and its labels count African-American English as offensive, so it weighs little.
+  - file: toxicity/tweets-train.csv.gz
+    fraction: 0.5
+    weight: 0.5
+    credit: Davidson et al. 2017, MIT
+  - file: toxicity/dynahate-train.csv.gz
+    credit: Vidgen et al. 2021. No licence from the authors; CC BY 4.0 by a third party's account
+  - file: toxicity/hatemoji-train.csv.gz
+    credit: Kirk et al., CC BY 4.0
+  - file: toxicity/measuring-hate-train.csv.gz
+    credit: Kennedy et al. 2020, CC BY 4.0
+  # Everyday chat, strong feelings included, which the other files lack.
+  - file: sentiment/goemotions-train.csv.gz
+    labels: []
+    fraction: 0.25
+    weight: 0.5
+    fill: { toxic: 0.03, identity_hate: 0, threat: 0 }
+    credit: Demszky et al. 2020, CC BY 4.0. Texts only, assumed harmless
+
+# Wikipedia has too little hate to calibrate identity_hate alone.
+dev:
+  - toxicity/wikipedia-dev.csv.gz
+  - { file: toxicity/dynahate-dev.csv.gz, weight: 0.2 }
+# Dynahate's dev rows are edits of its training rows with the label flipped, so they favour an early epoch.
+judgeBy: [toxic]
+
+priors:
+  - terms: identity-terms.txt
+    labels: [toxic, severe_toxic, obscene, threat, insult]
+  # Hate does depend on who is named, so here a term is only kept from blame in rows that are not hateful.
+  - terms: identity-terms.txt
+    labels: [identity_hate]
+    side: above
+    rows: negative
+    weight: 0.1
+
+retarget:
+  pronouns: [you, you all, you guys, you people, u, they, them, him, these people]
+  groups: groups.txt
+  label: identity_hate
+  from: toxic
+  rows: 16
+
+# A missed threat costs most, and at its best F1 identity_hate would flag harmless mentions of groups.
+thresholds: { threat: 0.1, identity_hate: 0.5 }
+
+settings:
+  epochs: 5
+  embeddingRate: 0.0015
+  wordDropout: 0.05
+  termSwap: 0
+  contexts: 12
+  fragments: 24
+  rareFragments: 10
+  maxWords: 66000
+  network: { dimensions: 128, widths: [1, 3, 5], filtersPerWidth: 128 }
+  ownFilters: { identity_hate: 0.22, threat: 0.08 }
