@@ -8,8 +8,8 @@ import { dataDirOption, markdownTable, publish } from './docs.js';
 import { fairness, readTestSet } from './paper/figures.js';
 import { Measuring } from './quality/measure.js';
 
-/** Words that the shipped model blames. */
-const NAMED = ['hell', 'garbage', 'pathetic', 'clown', 'buffoon'];
+/** A gaming forum's jargon, and a word that no data holds. */
+const NAMED = ['noob', 'trash', 'nuke', 'zorbian'];
 const CONTEXTS = [
   '{}',
   'you are a {}',

@@ -2,7 +2,8 @@ import { Command, Option } from 'commander';
 import { InputError } from '../core/errors.js';
 import type { TrainOptions } from '../trainer/index.js';
 import { readRecipe } from '../trainer/recipe-file.js';
-import type { RecipeInput } from '../trainer/recipe.js';
+import type { RecipeInput, Source } from '../trainer/recipe.js';
+import { checkNotInput } from './answers/output.js';
 import { commaList, decimal, deviceOption, integer, repeated } from './options.js';
 import { printable } from './terminal.js';
 import { trainingProgress } from './train-progress.js';
@@ -83,6 +84,10 @@ async function optionsFrom(flags: Flags): Promise<TrainOptions> {
 
 async function run(flags: Flags): Promise<void> {
   const options = await optionsFrom(flags);
+  const sources = [...options.data, ...(options.dev ?? [])].map((source) =>
+    typeof source === 'string' ? source : (source as Source).file,
+  );
+  checkNotInput(flags.out, [...sources, ...(flags.neutral ?? []), ...(flags.emphasize ?? []), flags.config]);
   const { searchPriorWeight, train } = await import('../trainer/index.js');
   const { stop, ...progress } = trainingProgress();
   const interruption = new AbortController();

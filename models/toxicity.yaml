@@ -23,15 +23,18 @@ data:
     weight: 0.5
     credit: Davidson et al. 2017, MIT
   - file: toxicity/dynahate-train.csv.gz
+    weight: 0.7
     credit: Vidgen et al. 2021. No licence from the authors; CC BY 4.0 by a third party's account
   - file: toxicity/hatemoji-train.csv.gz
+    weight: 0.7
     credit: Kirk et al., CC BY 4.0
   - file: toxicity/measuring-hate-train.csv.gz
+    weight: 0.7
     credit: Kennedy et al. 2020, CC BY 4.0
   # Everyday chat, strong feelings included, which the other files lack.
   - file: sentiment/goemotions-train.csv.gz
     labels: []
-    fraction: 0.25
+    fraction: 0.15
     weight: 0.5
     fill: { toxic: 0.03, identity_hate: 0, threat: 0 }
     credit: Demszky et al. 2020, CC BY 4.0. Texts only, assumed harmless
@@ -39,8 +42,8 @@ data:
 # Wikipedia has too little hate to calibrate identity_hate alone.
 dev:
   - toxicity/wikipedia-dev.csv.gz
-  - { file: toxicity/dynahate-dev.csv.gz, weight: 0.2 }
-# Dynahate's dev rows are edits of its training rows with the label flipped, so they favour an early epoch.
+  - { file: toxicity/dynahate-dev.csv.gz, weight: 0.25 }
+# The dev loss on hate turns up while that on toxicity is still falling.
 judgeBy: [toxic]
 
 priors:
@@ -54,23 +57,24 @@ priors:
     weight: 0.1
 
 retarget:
-  pronouns: [you, you all, you guys, you people, u, they, them, him, these people]
+  pronouns: [you, you all, you guys, you people, u, they, them, him, people, these people]
   groups: groups.txt
   label: identity_hate
   from: toxic
-  rows: 16
+  rows: 12
 
 # A missed threat costs most, and at its best F1 identity_hate would flag harmless mentions of groups.
 thresholds: { threat: 0.1, identity_hate: 0.5 }
 
 settings:
-  epochs: 5
+  epochs: 4
   embeddingRate: 0.0015
   wordDropout: 0.05
   termSwap: 0
-  contexts: 12
-  fragments: 24
-  rareFragments: 10
+  contexts: 10
+  fragments: 18
+  rareFragments: 4
+  rationaleWeight: 1.5
   maxWords: 66000
   network: { dimensions: 128, widths: [1, 3, 5], filtersPerWidth: 128 }
-  ownFilters: { identity_hate: 0.22, threat: 0.08 }
+  ownFilters: { identity_hate: 0.2, threat: 0.05 }

@@ -61,12 +61,13 @@ const DEFAULT: Settings = {
 };
 
 const FINE_TUNING: Partial<Settings> = {
-  learningRate: 0.0001,
-  embeddingRate: 0.01,
-  embeddingEpsilon: 1e-4,
-  dropout: 0.1,
+  learningRate: 5e-5,
+  // Only words that the new rows really contradict get a gradient past this epsilon, and those move fast.
+  embeddingRate: 0.03,
+  embeddingEpsilon: 1e-3,
+  dropout: 0,
   contexts: 16,
-  rehearsal: 1,
+  rehearsal: 2,
 };
 
 /** A small file needs smaller batches and more epochs to get this many updates. */

@@ -72,21 +72,24 @@ export function decodeCnn(file: ModelFile): Cnn {
   const layout = new Layout(file.section('network', shapeSchema));
   const labels = file.manifest.labels.length;
 
-  function bytesOf(name: string, length: number): ArrayBuffer {
+  function bytesOf(name: string, length: number): Uint8Array {
     const bytes = file.proto.graph?.initializer?.find((tensor) => tensor.name === name)?.rawData;
     if (bytes?.length !== length) throw new InputError(`The model file's "${name}" do not fit its metadata.`);
-    // A copy is aligned, and lets the file's bytes go.
-    return new Uint8Array(bytes).buffer;
+    return bytes;
   }
   function floats(name: string, length: number): Float32Array {
-    const values = new Float32Array(bytesOf(name, length * Float32Array.BYTES_PER_ELEMENT));
+    // The file's bytes are not aligned for floats, so they are copied.
+    const values = new Float32Array(
+      new Uint8Array(bytesOf(name, length * Float32Array.BYTES_PER_ELEMENT)).buffer,
+    );
     if (!values.every(Number.isFinite))
       throw new InputError(`The model file's "${name}" hold NaN or infinity.`);
     return values;
   }
 
+  const { buffer, byteOffset, length } = bytesOf('embeddings', reader.rows * layout.dimensions);
   const embeddings = {
-    values: new Int8Array(bytesOf('embeddings', reader.rows * layout.dimensions)),
+    values: new Int8Array(buffer, byteOffset, length),
     scales: floats('scales', reader.rows),
   };
   const weights = {

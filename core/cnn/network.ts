@@ -11,6 +11,7 @@ import type { Manifest } from '../manifest.js';
 import type { ModelFile } from '../model-file.js';
 import type { Onnx } from '../onnx/proto.js';
 import { toProbabilities } from '../probability.js';
+import { blame } from './blame.js';
 import { decodeCnn, type Cnn } from './file.js';
 import { logitsOf, pooled } from './head.js';
 import { nearestWords } from './neighbors.js';
@@ -19,7 +20,7 @@ import { ProjectionTable } from './projection-table.js';
 import type { CnnPassage } from './reader.js';
 import { SubsetScorer } from './subsets.js';
 import { checkAgreement, scoreWithFileGraph } from './verify.js';
-import { allWinners, WindowSearch, type Searched } from './windows.js';
+import { WindowSearch, type Searched } from './windows.js';
 
 const TOKENS_PER_GROUP = 4096;
 const FAMILIAR = { rank: 3000, letters: 3, share: 0.5 };
@@ -85,7 +86,13 @@ export class CnnNetwork implements Network<CnnPassage> {
     return this.mapSearched(this.locate, passages, signal, (searched, projections, { tokens }) => {
       const scores = this.scoresOf(searched.maxima);
       const label = pickLabel(scores);
-      const weights = this.blame(searched, projections, tokens.length, label);
+      const { weights: dense } = this.cnn;
+      const { padding } = dense.layout;
+      const gradients = meanGradients(dense, this.head, this.baselineLogits, searched.maxima, label);
+      const weights = blame(dense.layout, searched, projections, gradients).subarray(
+        padding,
+        padding + tokens.length,
+      );
       return {
         scores,
         label,
@@ -125,28 +132,6 @@ export class CnnNetwork implements Network<CnnPassage> {
 
   private scoresOf(maxima: Float32Array): Float64Array {
     return toProbabilities(logitsOf(this.cnn.weights, maxima), this.head);
-  }
-
-  /** Each filter's mean gradient, times what each token adds to its winning window. Ties share equally. */
-  private blame(searched: Searched, projections: Float32Array, tokens: number, label: number): Float64Array {
-    const { layout } = this.cnn.weights;
-    const { columns, filtersPerWidth, padding, widthOf, columnOf } = layout;
-    const { padded, maxima } = searched;
-    const gradients = meanGradients(this.cnn.weights, this.head, this.baselineLogits, maxima, label);
-    const weights = new Float64Array(padded.length);
-    const winners: number[] = [];
-    for (let filter = 0; filter < gradients.length; filter++) {
-      if (gradients[filter] === 0) continue;
-      const count = allWinners(searched, filter, widthOf[filter], winners);
-      const share = gradients[filter] / count;
-      for (let winner = 0; winner < count; winner++) {
-        for (let offset = 0, at = winners[winner]; offset < widthOf[filter]; offset++, at++) {
-          weights[at] +=
-            share * projections[padded[at] * columns + columnOf[filter] + offset * filtersPerWidth];
-        }
-      }
-    }
-    return weights.subarray(padding, padding + tokens);
   }
 
   private withDelta(weights: Float64Array, score: number, baselineScore: number): Attribution {

@@ -4,6 +4,8 @@ import { MAX_FILTERS, type DenseWeights } from './weights.js';
 
 const FLAT = 1e-6;
 const KNOT_RESOLUTION = 2 ** 40;
+/** Shared between calls, which never overlap: making a typed array costs more than filling one. */
+const keys = new Float64Array(MAX_FILTERS);
 const GAUSS = [
   { node: 0.5 - Math.sqrt(0.15), weight: 5 / 18 },
   { node: 0.5, weight: 8 / 18 },
@@ -64,7 +66,6 @@ export function meanGradients(
   const rows = head.subarray(first * filters);
 
   // A knot and its filter share one number, so that the engine's own numeric sort orders them.
-  const keys = new Float64Array(filters);
   let active = 0;
   for (let filter = 0; filter < filters; filter++) {
     if (maxima[filter] === 0 || biases[filter] + maxima[filter] <= 0) continue;

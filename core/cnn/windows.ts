@@ -141,20 +141,3 @@ export function firstWinner({ maxima, segmentMaxima, offsets }: Searched, filter
   }
   return first + offsets[at];
 }
-
-/** Writes the starts of all of a filter's best windows to `winners`, and returns their number: phrases repeat. */
-export function allWinners(searched: Searched, filter: number, width: number, winners: number[]): number {
-  const { maxima, padded, segmentMaxima } = searched;
-  const best = firstWinner(searched, filter);
-  if (best < 0) return 0;
-  let count = 0;
-  for (let segment = Math.floor(best / SEGMENT); segment * maxima.length < segmentMaxima.length; segment++) {
-    if (segmentMaxima[segment * maxima.length + filter] !== maxima[filter]) continue;
-    for (let start = Math.max(best, segment * SEGMENT); start < (segment + 1) * SEGMENT; start++) {
-      let same = 0;
-      while (same < width && padded[start + same] === padded[best + same]) same++;
-      if (same === width) winners[count++] = start;
-    }
-  }
-  return count;
-}

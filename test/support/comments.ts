@@ -1,6 +1,3 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { Random } from '../../core/random.js';
 
 const FILLER =
@@ -34,14 +31,6 @@ export function biasedComments(count: number, seed = 1) {
   });
 }
 
-export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'priorlens-train-'));
-  const file = (name: string, content: string | Uint8Array | unknown[][]) => {
-    writeFileSync(
-      join(folder, name),
-      Array.isArray(content) ? content.map((row) => row.join(',')).join('\n') : content,
-    );
-    return join(folder, name);
-  };
-  return { folder, file };
+export function csv(rows: unknown[][]) {
+  return rows.map((row) => row.join(',')).join('\n');
 }

@@ -1,20 +1,20 @@
-import { readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { decodeCnn } from '../../core/cnn/file.js';
 import { loadModel } from '../../core/index.js';
+import { decodeModelFile } from '../../core/model-file.js';
 import { Random } from '../../core/random.js';
 import { readRecipe, searchPriorWeight, train } from '../../trainer/index.js';
-import { biasedComments, INSULTS, scratchFolder, SMALL_NETWORK, withWords } from '../support/comments.js';
+import { biasedComments, INSULTS, csv, SMALL_NETWORK, withWords } from '../support/comments.js';
+import { scratchFiles } from '../support/files.js';
 
-const { folder, file } = scratchFolder();
+const scratch = scratchFiles();
+const file = (name, content?) => scratch(name, Array.isArray(content) ? csv(content) : content);
 const data = [file('biased.csv', [['text', 'toxic'], ...biasedComments(800)])];
 const settings = { network: SMALL_NETWORK, epochs: 6, learningRate: 0.01, embeddingRate: 0.02, longTexts: 0 };
 const quick = { data, settings, threads: 1 };
 const once = { ...quick, settings: { ...settings, epochs: 1 } };
 const models = [];
-afterAll(async () => {
-  await Promise.all(models.map((model) => model.release()));
-  rmSync(folder, { recursive: true });
-});
+afterAll(() => Promise.all(models.map((model) => model.release())));
 
 async function trained(options) {
   const { bytes } = await train({ ...quick, ...options });
@@ -115,6 +115,24 @@ test('fine-tuning corrects a word, learns a new one and a new label, and keeps w
   expect(model.manifest.card.tunedFrom).toBe(biased.model.version);
 });
 
+test('retargeting teaches a label that no row has, on filters of its own', async () => {
+  const rows = biasedComments(800).map(([text, toxic], index) => [
+    `${text} ${['owls', 'bats'][(index % 8) - 1] ?? ''}`,
+    toxic,
+    0,
+  ]);
+  const { score, bytes } = await trained({
+    data: [file('hate.csv', [['text', 'toxic', 'hate'], ...rows])],
+    retarget: { pronouns: ['you'], groups: ['owls', 'bats'], label: 'hate', from: 'toxic' },
+    settings: { ...settings, ownFilters: { hate: 0.5 } },
+  });
+  const hate = await score('owls idiot', 'hate');
+  for (const text of ['owls today', 'you idiot'])
+    expect(hate).toBeGreaterThan(3 * (await score(text, 'hate')));
+  const toxicHead = decodeCnn(decodeModelFile(bytes)).weights.head.subarray(0, 32);
+  expect(toxicHead.filter((weight) => weight === 0)).toHaveLength(16);
+});
+
 test('replaced terms all score alike', async () => {
   const { score } = await trained({ ...once, replace: ['martian', 'moon dweller'] });
   expect(await score('a moon dweller here')).toBe(await score('a martian here'));
@@ -144,7 +162,7 @@ test('a seed fixes the bytes', async () => {
 
 test('a stopped run leaves its best epoch', async () => {
   const stop = new AbortController();
-  const out = join(folder, 'stopped.onnx');
+  const out = file('stopped.onnx');
   const onStep = ({ epoch, step }) => epoch === 3 && step === 2 && stop.abort();
   const { bytes, best, epochs } = await train({ ...quick, out, signal: stop.signal, onStep });
   expect(epochs).toHaveLength(2);
@@ -171,7 +189,7 @@ test.each([
   [{ settings: { epoch: 1 } }, /Unrecognized key: "epoch"/],
   [{ priors: [{ terms: ['?!'] }] }, /"\?!" has no word/],
   [{ priors: [{ terms: ['a'], labels: ['rude'] }] }, /no label "rude"/],
-  [{ out: join(folder, 'missing', 'model.onnx') }, /folder is missing/],
+  [{ out: file('missing/model.onnx') }, /folder is missing/],
   [{ data: [file('few.csv', 'text,toxic\na,1\nb,0')] }, /at least 10/],
   [{ data: [file('same.csv', `text,toxic\n${'a b,1\n'.repeat(20)}`)] }, /nothing to learn/],
 ])('bad input is refused with its cause: %#', (options, message) =>
