@@ -66,6 +66,15 @@ retarget:
 # A missed threat costs most, and at its best F1 identity_hate would flag harmless mentions of groups.
 thresholds: { threat: 0.1, identity_hate: 0.5 }
 
+# From `evaluate --suggest-policy` on wikipedia-dev, with a margin. Choose them again when the model changes.
+moderation:
+  toxic: { review: 0.11, block: 0.8 }
+  severe_toxic: { review: 0.27, block: null }
+  obscene: { review: 0.41, block: null }
+  threat: { review: 0.05, block: null }
+  insult: { review: 0.39, block: null }
+  identity_hate: { review: 0.5, block: null }
+
 settings:
   epochs: 4
   embeddingRate: 0.0015
