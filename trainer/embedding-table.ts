@@ -16,7 +16,7 @@ export class EmbeddingTable {
     private readonly reader: Reader,
     private readonly epsilon: number,
   ) {
-    this.dimensions = values.length / reader.rows;
+    this.dimensions = (values.length / reader.rows) | 0;
     this.adam = new Adam(values.subarray(0, reader.settings.vocabulary.length * this.dimensions), epsilon);
     this.gramMoments = new Float32Array(reader.rows);
   }

@@ -22,7 +22,7 @@ import { SubsetScorer } from './subsets.js';
 import { checkAgreement, scoreWithFileGraph } from './verify.js';
 import { WindowSearch, type Searched } from './windows.js';
 
-const TOKENS_PER_GROUP = 4096;
+const TOKENS_PER_GROUP = 1536;
 const FAMILIAR = { rank: 3000, letters: 3, share: 0.5 };
 
 export async function openCnn(file: ModelFile, runtime: Runtime): Promise<CnnNetwork> {

@@ -3,12 +3,16 @@ import { GraphBuilder } from '../onnx/graph.js';
 import { createSession, Tensor, type Session } from '../onnx/session.js';
 import type { Layout } from './weights.js';
 
+/** The runtime makes its own copy of each output, which should stay small enough for the cache. */
+const WORDS_PER_RUN = { cpu: 192, cuda: 16_384 };
+
 /** Multiplies word vectors by every kernel. With that done once a word, a convolution is only additions. */
 export class Projector {
   private constructor(
     private readonly session: Session,
     private readonly layout: Layout,
     private readonly changingKernels: Record<string, Tensor>,
+    private readonly wordsPerRun: number,
   ) {}
 
   /** @param kernelsChange reads `kernels` afresh in each run, for training */
@@ -24,19 +28,28 @@ export class Projector {
     const factor = kernelsChange ? graph.input('kernels', 'float32', shape) : graph.constant(kernels, shape);
     const product = graph.op('Gemm', [vectors, factor], { transB: 1 });
     graph.output('projections', product, 'float32', ['words', layout.columns]);
-    const session = await createSession(graph.toModel(), runtime, { enableCpuMemArena: false });
-    return new Projector(session, layout, kernelsChange ? { kernels: new Tensor(kernels, shape) } : {});
+    const session = await createSession(graph.toModel(), runtime);
+    return new Projector(
+      session,
+      layout,
+      kernelsChange ? { kernels: new Tensor(kernels, shape) } : {},
+      WORDS_PER_RUN[runtime.device],
+    );
   }
 
   /** Writes the projections to the start of `target`. */
   async project(vectors: Float32Array, target: Float32Array): Promise<void> {
     const { dimensions, columns } = this.layout;
     const words = vectors.length / dimensions;
-    if (words === 0) return;
-    await this.session.run(
-      { vectors: new Tensor(vectors, [words, dimensions]), ...this.changingKernels },
-      { projections: new Tensor(target.subarray(0, words * columns), [words, columns]) },
-    );
+    for (let from = 0; from < words; from += this.wordsPerRun) {
+      const to = Math.min(words, from + this.wordsPerRun);
+      const part = (values: Float32Array, width: number): Tensor =>
+        new Tensor(values.subarray(from * width, to * width), [to - from, width]);
+      await this.session.run(
+        { vectors: part(vectors, dimensions), ...this.changingKernels },
+        { projections: part(target, columns) },
+      );
+    }
   }
 
   release(): Promise<void> {

@@ -92,12 +92,14 @@ export function quantize(table: Float32Array, dimensions: number): Embeddings {
 
 /** One vector for each list of rows: their mean. */
 export function wordVectors({ values, scales }: Embeddings, words: number[][]): Float32Array {
-  const dimensions = values.length / scales.length;
+  // An integer to the compiler too, or the inner loop indexes with floats.
+  const dimensions = (values.length / scales.length) | 0;
   const vectors = new Float32Array(words.length * dimensions);
   for (let word = 0; word < words.length; word++) {
     for (const row of words[word]) {
       const scale = scales[row] / words[word].length;
-      const [from, to] = [row * dimensions, word * dimensions];
+      const from = row * dimensions;
+      const to = word * dimensions;
       for (let at = 0; at < dimensions; at++) vectors[to + at] += values[from + at] * scale;
     }
   }

@@ -8,6 +8,8 @@ import { fromFault, type Job, type Outcome, type WorkerOptions } from './protoco
 import { Queue, type Ticket } from './queue.js';
 
 const MAX_DEATHS = 3;
+/** Jobs merge only this far, or one worker takes a whole burst while the others idle. */
+const MERGED_SHARE = 1 / 5;
 
 export interface PoolOptions extends WorkerOptions {
   workers: number;
@@ -57,7 +59,11 @@ export class Pool extends EventEmitter<{ death: [Error] }> {
       this.scheduled = false;
       for (const [lane, queue] of this.queues) {
         for (let member; queue.length > 0 && (member = this.leastBusy(lane));) {
-          void this.send(member, lane, queue.take(lane === 'quick' ? BATCH_CHARACTERS[this.cost] : 0));
+          void this.send(
+            member,
+            lane,
+            queue.take(lane === 'quick' ? BATCH_CHARACTERS[this.cost] * MERGED_SHARE : 0),
+          );
         }
       }
     });
