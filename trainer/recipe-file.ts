@@ -14,12 +14,13 @@ export interface RecipeFileOptions {
 
 /** Reads a YAML or JSON recipe, and resolves its paths. Term lists and `from` sit beside the recipe. */
 export async function readRecipe(path: string, options: RecipeFileOptions = {}): Promise<Recipe> {
-  let written: Partial<RecipeInput>;
+  let written: Partial<RecipeInput> | null;
   try {
-    written = parse(await readFile(path, 'utf8')) ?? {};
+    written = parse(await readFile(path, 'utf8'));
   } catch (error) {
     throw error instanceof YAMLError ? new InputError(`${path}: ${error.message}`) : error;
   }
+  if (!written) throw new InputError(`The recipe ${path} is empty.`);
   const recipe = parseRecipe({ data: options.data, ...written });
   const beside = <T>(terms: T | string): T | string =>
     typeof terms === 'string' ? resolve(dirname(path), terms) : terms;

@@ -67,6 +67,7 @@ test('an interrupted run leaves a whole model, and no other file', async () => {
 
 test.each([
   [['--out', file('none.onnx')], /--data/],
+  [['--data', data, '--config', file('empty.yaml', ''), '--out', file('none.onnx')], /is empty/],
   [['--data', data, '--out', data], /also an input/],
   [['--data', data, '--config', file('bad.yaml', 'priors: ['), '--out', file('none.onnx')], /bad\.yaml/],
 ])('bad options are refused with the cause: %#', async (args, cause) => {
