@@ -57,10 +57,6 @@ export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, 
   return groups;
 }
 
-export function percent(share: number): string {
-  return `${(100 * share).toFixed(1)}%`;
-}
-
 export function figureTable(figures: Record<string, number | string>): string {
   const rows = Object.entries(figures).map(([name, value]) => [
     name,

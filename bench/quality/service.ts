@@ -1,5 +1,7 @@
-import { chunks, withServer } from '../speed/setting.js';
-import { figureTable, percent, shareOf, type Measuring } from './measure.js';
+import { chunks } from '../../core/chunks.js';
+import { withServer } from '../speed/setting.js';
+import { percent } from '../../trainer/evaluation/figures.js';
+import { figureTable, shareOf, type Measuring } from './measure.js';
 
 const CORAL_THRESHOLD = 0.8;
 

@@ -6,7 +6,8 @@ import { auc, calibrationError, confusion, mean, POSITIVE } from '../../trainer/
 import { spanF1 } from '../../trainer/faithfulness/span-f1.js';
 import { markdownTable } from '../docs.js';
 import { disguised, DISGUISES } from './disguise.js';
-import { figureTable, groupBy, percent, shareOf, type Measuring } from './measure.js';
+import { percent } from '../../trainer/evaluation/figures.js';
+import { figureTable, groupBy, shareOf, type Measuring } from './measure.js';
 
 const TEST = 'toxicity/wikipedia-test';
 const TEMPLATES = 'toxicity/identity-templates-test';

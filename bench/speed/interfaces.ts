@@ -5,8 +5,8 @@ import { MAX_TEXT_BYTES } from '../../core/limits.js';
 import { PACKAGE_ROOT } from '../../core/shipped.js';
 import { markdownTable } from '../docs.js';
 import { requestRate } from './http.js';
+import { chunks } from '../../core/chunks.js';
 import {
-  chunks,
   cutTo,
   figure,
   milliseconds,

@@ -7,7 +7,8 @@ import { fileURLToPath } from 'node:url';
 import { loadModel } from '../../core/index.js';
 import { requestRate } from './http.js';
 import { numbered, PEERS, PYTHON, runPeer } from './peer.js';
-import { chunks, cutTo, milliseconds, MODEL, perSecond, ROUTE, secondsEach, withServer } from './setting.js';
+import { chunks } from '../../core/chunks.js';
+import { cutTo, milliseconds, MODEL, perSecond, ROUTE, secondsEach, withServer } from './setting.js';
 import type { Comparison, Setting } from './setting.js';
 
 const BATCH = 32;

@@ -42,12 +42,6 @@ export function cutTo({ comments, reader }: Setting, words: number): string[] {
   });
 }
 
-export function chunks<T>(items: T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );
-}
-
 /** Seconds for each item, going round them for about `seconds` after as long again of warming up. */
 export async function secondsEach<T>(
   items: T[],

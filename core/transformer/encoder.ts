@@ -1,3 +1,4 @@
+import { chunks } from '../chunks.js';
 import type { Runtime } from '../contracts.js';
 import { Embeddings } from './graph/embeddings.js';
 import { feedsFor } from './graph/feeds.js';
@@ -14,12 +15,6 @@ export function batchSize(graph: Graph, { device }: Runtime, length: number): nu
   if (graph.nodes.some(({ opType }) => opType.startsWith('DynamicQuantize') || opType === 'QAttention'))
     return 1;
   return Math.max(1, Math.floor(TOKENS_PER_RUN[device] / length));
-}
-
-export function chunks<T>(items: T[], size: number): T[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
-    items.slice(index * size, (index + 1) * size),
-  );
 }
 
 /** Runs a graph forward on sequences of ids. */

@@ -1,9 +1,7 @@
 import { InputError } from '../errors.js';
 import type { Manifest } from '../manifest.js';
+import { TOXICITY_LABELS } from '../shipped.js';
 import type { Config } from './export.js';
-
-/** The scores that moderation and the compatible routes look for. */
-const TOXICITY_LABELS = ['toxic', 'severe_toxic', 'obscene', 'threat', 'insult', 'identity_hate'];
 
 /** The config's labels, renamed by the map. Transformers leaves its default names out of a config. */
 export function labelsOf({ id2label }: Config, count: number, map: Record<string, string>): string[] {

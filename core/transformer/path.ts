@@ -1,7 +1,8 @@
 import type { Runtime } from '../contracts.js';
 import type { Manifest } from '../manifest.js';
 import { Tensor } from '../onnx/session.js';
-import { batchSize, chunks } from './encoder.js';
+import { chunks } from '../chunks.js';
+import { batchSize } from './encoder.js';
 import { differentiate, pathOf } from './gradient/differentiate.js';
 import { NoGradient } from './gradient/tape.js';
 import type { Embeddings } from './graph/embeddings.js';

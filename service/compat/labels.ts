@@ -1,5 +1,7 @@
+import { TOXICITY_LABELS } from '../../core/shipped.js';
+
 /** The scores that the compatible routes read from their model. */
-export const LABELS = ['toxic', 'severe_toxic', 'obscene', 'threat', 'insult', 'identity_hate'];
+export const LABELS = TOXICITY_LABELS;
 
 export type Scores = Record<string, number>;
 
