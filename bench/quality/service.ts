@@ -1,4 +1,4 @@
-import { chunks } from '../../core/chunks.js';
+import { chunks } from '../../core/collections.js';
 import { withServer } from '../speed/setting.js';
 import { percent } from '../../trainer/evaluation/figures.js';
 import { figureTable, shareOf, type Measuring } from './measure.js';

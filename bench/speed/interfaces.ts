@@ -5,7 +5,7 @@ import { MAX_TEXT_BYTES } from '../../core/limits.js';
 import { PACKAGE_ROOT } from '../../core/shipped.js';
 import { markdownTable } from '../docs.js';
 import { requestRate } from './http.js';
-import { chunks } from '../../core/chunks.js';
+import { chunks } from '../../core/collections.js';
 import {
   cutTo,
   figure,

@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { loadModel } from '../../core/index.js';
 import { requestRate } from './http.js';
 import { numbered, PEERS, PYTHON, runPeer } from './peer.js';
-import { chunks } from '../../core/chunks.js';
+import { chunks } from '../../core/collections.js';
 import { cutTo, milliseconds, MODEL, perSecond, ROUTE, secondsEach, withServer } from './setting.js';
 import type { Comparison, Setting } from './setting.js';
 

@@ -1,4 +1,4 @@
-import { chunks } from '../chunks.js';
+import { chunks } from '../collections.js';
 import type { Runtime } from '../contracts.js';
 import { Embeddings } from './graph/embeddings.js';
 import { feedsFor } from './graph/feeds.js';

@@ -3,7 +3,7 @@ import type { Attributed, IgOptions, Neighbor, Network, Passage, Runtime, Subset
 import { InputError, messageOf } from '../errors.js';
 import type { ModelFile } from '../model-file.js';
 import { attribute } from './attribute.js';
-import { chunks } from '../chunks.js';
+import { chunks } from '../collections.js';
 import { Encoder } from './encoder.js';
 import { checkInputs } from './graph/feeds.js';
 import { fromModel } from './graph/graph.js';

@@ -1,7 +1,7 @@
 import type { Runtime } from '../contracts.js';
 import type { Manifest } from '../manifest.js';
 import { Tensor } from '../onnx/session.js';
-import { chunks } from '../chunks.js';
+import { chunks } from '../collections.js';
 import { batchSize } from './encoder.js';
 import { differentiate, pathOf } from './gradient/differentiate.js';
 import { NoGradient } from './gradient/tape.js';
