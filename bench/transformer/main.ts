@@ -4,10 +4,10 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { sum } from '../../core/collections.js';
 import { loadModel, type Model } from '../../core/index.js';
 import { PACKAGE_ROOT } from '../../core/shipped.js';
 import { pack } from '../../core/transformer/pack.js';
-import { sum } from '../../core/transformer/vectors.js';
 import { largestGap, scoreGap, wordWeights, type Reference } from './agreement.js';
 
 const REAL = 'distilbert-sst-2';

@@ -1,9 +1,9 @@
+import { sum } from '../collections.js';
 import type { Attributed, IgOptions, Passage } from '../contracts.js';
 import { LimitError } from '../errors.js';
 import type { PathSampler } from './path.js';
 import { FIRST_POINTS, integrateAdaptive, integrateFixed, TOLERANCE, type Sample } from './quadrature.js';
 import type { Reader } from './reader.js';
-import { sum } from './vectors.js';
 import { ownersOf } from './words.js';
 
 const MAX_ADAPTIVE_STEPS = 128;

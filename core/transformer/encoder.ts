@@ -1,7 +1,6 @@
-import { chunks } from '../collections.js';
+import { chunks, groupBy } from '../collections.js';
 import type { Runtime } from '../contracts.js';
 import { Embeddings } from './graph/embeddings.js';
-import { feedsFor } from './graph/feeds.js';
 import type { Graph } from './graph/graph.js';
 import { StagedGraph } from './graph/stages.js';
 import { rowsOf } from './vectors.js';
@@ -20,7 +19,6 @@ export function batchSize(graph: Graph, { device }: Runtime, length: number): nu
 /** Runs a graph forward on sequences of ids. */
 export class Encoder {
   private constructor(
-    private readonly graph: Graph,
     readonly embeddings: Embeddings,
     private readonly stages: StagedGraph,
     private readonly runtime: Runtime,
@@ -28,12 +26,7 @@ export class Encoder {
 
   static async open(graph: Graph, outputs: string[], runtime: Runtime): Promise<Encoder> {
     const embeddings = new Embeddings(graph);
-    return new Encoder(
-      graph,
-      embeddings,
-      await StagedGraph.open(embeddings.detached(), outputs, runtime),
-      runtime,
-    );
+    return new Encoder(embeddings, await StagedGraph.open(embeddings.detached(), outputs, runtime), runtime);
   }
 
   /**
@@ -46,16 +39,11 @@ export class Encoder {
     signal?: AbortSignal,
     reduce: (row: Float32Array, length: number) => Float32Array = (row) => row,
   ): Promise<Float32Array[]> {
-    const byLength = new Map<number, Map<string, number[]>>();
-    const keys = sequences.map((ids) => {
-      const key = ids.join();
-      byLength.set(ids.length, (byLength.get(ids.length) ?? new Map()).set(key, ids));
-      return key;
-    });
-
+    const keys = sequences.map((ids) => ids.join());
+    const distinct = new Map(keys.map((key, index) => [key, sequences[index]]));
     const results = new Map<string, Float32Array>();
-    for (const [length, group] of byLength) {
-      for (const batch of chunks([...group], batchSize(this.graph, this.runtime, length))) {
+    for (const [length, group] of groupBy(distinct, ([, ids]) => ids.length)) {
+      for (const batch of chunks(group, batchSize(this.embeddings.graph, this.runtime, length))) {
         const rows = await this.runBatch(
           batch.map(([, ids]) => ids),
           output,
@@ -67,15 +55,10 @@ export class Encoder {
     return keys.map((key) => results.get(key)!);
   }
 
-  /** @param vectors embeddings to use in place of the ids' own */
-  async runBatch(
-    batch: number[][],
-    output: string,
-    signal?: AbortSignal,
-    vectors = this.embeddings.vectors(batch.flat()),
-  ): Promise<Float32Array[]> {
-    const feeds = { ...feedsFor(this.graph.inputs, batch), ...this.embeddings.feed(vectors, batch.length) };
-    return rowsOf((await this.stages.run(feeds, signal))[output].data as Float32Array, batch.length);
+  /** One run, on sequences of one length. */
+  async runBatch(batch: number[][], output: string, signal?: AbortSignal): Promise<Float32Array[]> {
+    const outputs = await this.stages.run(this.embeddings.feeds(batch), signal);
+    return rowsOf(outputs[output].data as Float32Array, batch.length);
   }
 
   release(): Promise<void> {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { chunks } from '../collections.js';
 import type { Attributed, IgOptions, Neighbor, Network, Passage, Runtime, Subsets } from '../contracts.js';
 import { InputError, messageOf } from '../errors.js';
 import type { ModelFile } from '../model-file.js';
 import { attribute } from './attribute.js';
-import { chunks } from '../collections.js';
 import { Encoder } from './encoder.js';
 import { checkInputs } from './graph/feeds.js';
 import { fromModel } from './graph/graph.js';
@@ -82,10 +82,8 @@ class Transformer implements Network {
     signal?: AbortSignal,
   ): Promise<Float64Array> {
     const scores = new Float64Array(features && masks.length / features);
-    for (const rows of chunks(
-      [...scores.keys()],
-      Math.ceil(CHARACTERS_PER_TURN / (passage.text.length + 1)),
-    )) {
+    const variantsPerTurn = Math.ceil(CHARACTERS_PER_TURN / (passage.text.length + 1));
+    for (const rows of chunks([...scores.keys()], variantsPerTurn)) {
       const texts = rows.map((row) =>
         keepWords(passage, (token) => masks[row * features + featureOf[token]] === 1),
       );

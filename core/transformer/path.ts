@@ -1,18 +1,17 @@
+import { chunks, sum } from '../collections.js';
 import type { Runtime } from '../contracts.js';
 import type { Manifest } from '../manifest.js';
 import { Tensor } from '../onnx/session.js';
-import { chunks } from '../collections.js';
 import { batchSize } from './encoder.js';
 import { differentiate, pathOf } from './gradient/differentiate.js';
 import { NoGradient } from './gradient/tape.js';
 import type { Embeddings } from './graph/embeddings.js';
-import { feedsFor } from './graph/feeds.js';
 import { DataType, type Graph } from './graph/graph.js';
 import type { Probe } from './graph/probe.js';
 import { StagedGraph } from './graph/stages.js';
 import type { PathPoint } from './quadrature.js';
 import { LOGITS } from './settings.js';
-import { dot, rowsOf, sum } from './vectors.js';
+import { dot, rowsOf } from './vectors.js';
 
 /** One-hot: the label to explain. */
 const TARGET = 'gradient/target';
@@ -87,7 +86,8 @@ export class PathSampler {
     const start = embeddings.vectors(baseline);
     const direction = embeddings.vectors(ids).map((value, index) => value - start[index]);
     const directions = rowsOf(direction, ids.length);
-    const target = Float32Array.from(manifest.labels, (_, index) => Number(index === label));
+    const oneHot = Float32Array.from(manifest.labels, (_, index) => Number(index === label));
+    const target = new Tensor(oneHot, [1, oneHot.length]);
 
     const points: PathPoint[] = [];
     for (const batch of chunks(positions, batchSize(embeddings.graph, this.runtime, ids.length))) {
@@ -96,16 +96,9 @@ export class PathSampler {
         for (let index = 0; index < vector.length; index++)
           vector[index] = start[index] + batch[row] * direction[index];
       }
-      const feeds = {
-        // The real ids all along the path: RoBERTa counts positions from them, and skips padding.
-        ...feedsFor(
-          embeddings.graph.inputs,
-          batch.map(() => ids),
-        ),
-        ...embeddings.feed(vectors, batch.length),
-        [TARGET]: new Tensor(target, [1, target.length]),
-      };
-      const outputs = await this.stages.run(feeds, signal);
+      // The real ids all along the path: RoBERTa counts positions from them, and skips padding.
+      const feeds = embeddings.feeds(Array(batch.length).fill(ids), vectors);
+      const outputs = await this.stages.run({ ...feeds, [TARGET]: target }, signal);
       const [logits, gradients] = [LOGITS, this.gradient].map((name) =>
         rowsOf(outputs[name].data as Float32Array, batch.length),
       );

@@ -1,7 +1,6 @@
 import { InputError, messageOf } from '../errors.js';
 import { GraphBuilder } from '../onnx/graph.js';
 import { Embeddings } from './graph/embeddings.js';
-import { feedsFor } from './graph/feeds.js';
 import { keepFirstRow } from './graph/first-row.js';
 import { DataType, extend, prune, type Graph } from './graph/graph.js';
 import { BATCH, probe, type Probe } from './graph/probe.js';
@@ -54,10 +53,9 @@ export async function prepare(
 async function probeWith(graph: Graph, sample: (length: number) => number[]): Promise<Probe> {
   const embeddings = new Embeddings(graph);
   try {
-    return await probe(embeddings.detached(), (size, length) => {
-      const batch = Array<number[]>(size).fill(sample(length));
-      return { ...feedsFor(graph.inputs, batch), ...embeddings.feed(embeddings.vectors(batch.flat()), size) };
-    });
+    return await probe(embeddings.detached(), (size, length) =>
+      embeddings.feeds(Array(size).fill(sample(length))),
+    );
   } catch (error) {
     throw new InputError(
       `The graph does not run. It must be exported with dynamic batch and sequence axes. Cause: ${messageOf(error)}`,

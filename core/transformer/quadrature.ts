@@ -1,8 +1,9 @@
+import { sum } from '../collections.js';
 import { indexOfMax } from '../manifest.js';
 import { sigmoid } from '../probability.js';
 import { gaussLegendre } from './gauss.js';
 import { hermiteBasis, splineSlopes } from './spline.js';
-import { dot, sum, weightedSum } from './vectors.js';
+import { dot, weightedSum } from './vectors.js';
 
 /** An integral has converged when its completeness error is under this. */
 export const TOLERANCE = 0.01;

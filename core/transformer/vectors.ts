@@ -4,12 +4,6 @@ export function dot(left: ArrayLike<number>, right: ArrayLike<number>): number {
   return sum;
 }
 
-export function sum(values: ArrayLike<number>): number {
-  let total = 0;
-  for (let index = 0; index < values.length; index++) total += values[index];
-  return total;
-}
-
 export function weightedSum(vectors: ArrayLike<number>[], weights: ArrayLike<number>): Float64Array {
   const total = new Float64Array(vectors[0].length);
   for (const [row, vector] of vectors.entries()) {

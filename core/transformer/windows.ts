@@ -1,5 +1,5 @@
+import { sum } from '../collections.js';
 import { indexOfMax, type Manifest } from '../manifest.js';
-import { sum } from './vectors.js';
 
 /** The least share of a window that the next one reads again, so that no sentence is only seen cut in two. */
 const OVERLAP = 1 / 4;

@@ -4,9 +4,10 @@ import { GraphBuilder } from '../../onnx/graph.js';
 import type { Onnx } from '../../onnx/proto.js';
 import { Tensor } from '../../onnx/session.js';
 import { constantOf } from './constants.js';
-import { IDS } from './feeds.js';
+import { feedsFor, IDS } from './feeds.js';
 import { DataType, descendants, dimsOf, extend, integerAttribute, type Graph, type Node } from './graph.js';
 import { BATCH, SEQUENCE } from './probe.js';
+import type { Values } from './stages.js';
 
 /** Ids may be reshaped or converted on their way to the table. */
 const KEEPS_IDS = /^(Identity|Cast|Reshape)$/;
@@ -78,10 +79,14 @@ export class Embeddings {
     return vectors;
   }
 
-  /** What the detached graph takes for `value`. */
-  feed(vectors: Float32Array, batch: number): Record<string, Tensor> {
-    const dims = [batch, vectors.length / batch / this.width, this.width];
-    return this.value ? { [this.value]: new Tensor(vectors, dims) } : {};
+  /**
+   * The detached graph's inputs for sequences of one length.
+   * @param vectors embeddings to use in place of the ids' own
+   */
+  feeds(batch: number[][], vectors = this.vectors(batch.flat())): Values {
+    const feeds = feedsFor(this.graph.inputs, batch);
+    if (this.value) feeds[this.value] = new Tensor(vectors, [batch.length, batch[0].length, this.width]);
+    return feeds;
   }
 }
 

@@ -55,9 +55,7 @@ export function keepFirstRow(graph: Graph, shapes: Shapes): Graph {
     if (!rows.has(name)) rows.set(name, builder.op('Slice', [name, ...bounds()]));
     return rows.get(name)!;
   }
-  for (const node of graph.nodes) {
-    const edited = narrowed.has(node) ? { ...node, input: node.input.map(firstRowOf) } : node;
-    builder.nodes.push(edited);
-  }
+  for (const node of graph.nodes)
+    builder.nodes.push(narrowed.has(node) ? { ...node, input: node.input.map(firstRowOf) } : node);
   return extend(graph, builder, builder.nodes);
 }

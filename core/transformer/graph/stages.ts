@@ -1,4 +1,5 @@
 import type { InferenceSession } from 'onnxruntime-node';
+import { sum } from '../../collections.js';
 import type { Runtime } from '../../contracts.js';
 import type { Onnx } from '../../onnx/proto.js';
 import { createSession, type Session, type Tensor } from '../../onnx/session.js';
@@ -99,7 +100,7 @@ function split(nodes: Node[], constants: Graph, weightsPerStage: number): Node[]
   let total = 0;
   for (const node of nodes) {
     const read = [...prune(constants, valuesRead(node)).weights.values()].map(dimsOf);
-    const weights = read.reduce((sum, dims) => sum + (dims.length > 1 ? sizeOf(dims) : 0), 0);
+    const weights = sum(read.filter((dims) => dims.length > 1).map(sizeOf));
     if (weights > 0 && total >= weightsPerStage) {
       groups.push([]);
       total = 0;

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { z } from 'zod';
 import { largestGap, scoreGap, wordWeights, type Reference } from '../../../bench/transformer/agreement.js';
+import { sum } from '../../../core/collections.js';
 import { InputError, LimitError, loadModel, type Model } from '../../../core/index.js';
 import { decodeModelFile, encodeModelFile, type ModelFile } from '../../../core/model-file.js';
 import { pack } from '../../../core/transformer/pack.js';
-import { sum } from '../../../core/transformer/vectors.js';
 import { exportOf, FAMILIES, tinyTransformer } from '../../support/transformer.js';
 
 const scoresOf = async (model: Model, texts: string[]) =>

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
+import { sum } from '../../../core/collections.js';
 import { sigmoid } from '../../../core/probability.js';
 import { gaussLegendre } from '../../../core/transformer/gauss.js';
 import { integrateAdaptive, integrateFixed, type Sample } from '../../../core/transformer/quadrature.js';
 import { splineSlopes } from '../../../core/transformer/spline.js';
-import { sum } from '../../../core/transformer/vectors.js';
 
 /** Each token adds a smooth step to the log-odds: [height, centre, steepness]. */
 function pathOf(tokens: number[][]): Sample {
