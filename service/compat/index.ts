@@ -1,7 +1,7 @@
 import { Router } from 'express';
+import { TOXICITY_LABELS } from '../../core/shipped.js';
 import type { ServiceConfig } from '../config.js';
 import type { ServiceContext } from '../context.js';
-import { LABELS } from './labels.js';
 import { mountOpenai } from './openai/routes.js';
 import { mountPerspective } from './perspective/routes.js';
 
@@ -22,5 +22,5 @@ export function compatRoutes(context: ServiceContext): Router {
 
 /** The scores that a version of this model must have before it may become active. */
 export function labelsNeededByCompat(config: ServiceConfig, modelName: string): string[] {
-  return modelName === config.compatModel ? LABELS : [];
+  return modelName === config.compatModel ? TOXICITY_LABELS : [];
 }

@@ -6,7 +6,7 @@ import type { Request, Response } from 'express';
 import { failureOf, ServiceError } from '../../errors.js';
 import type { Call } from './call.js';
 import { errorBody } from './errors.js';
-import { checkKey, keysIn, METHODS } from './methods.js';
+import { checkKey, keysIn, METHODS, type Keys } from './methods.js';
 import { readMessage, readParts, replyPart, type Part } from './multipart.js';
 
 /** A batch runs a slice at a time, so that it neither fills the queue nor holds all of its answers in memory. */
@@ -25,10 +25,10 @@ function* slicesOf(parts: Part[]): Generator<Part[]> {
   yield slice;
 }
 
-function runPart(part: Part, outerKeys: (string | undefined)[], call: Call): Promise<object> {
+function runPart(part: Part, outerKeys: Keys, call: Call): Promise<object> {
   const { firstLine, header, body } = readMessage(part.request);
   const [verb, url = ''] = firstLine.split(' ', 2);
-  checkKey(call.context, [...keysIn(url, header), ...outerKeys]);
+  checkKey(call.context, [...keysIn({ url, header }), ...outerKeys]);
   // The caller's path may start with its proxy's prefix.
   const method = METHODS.find(({ path }) => url.split('?', 1)[0].endsWith(path));
   if (verb === 'POST' && method) return method.run({ ...call, body });
@@ -38,7 +38,7 @@ function runPart(part: Part, outerKeys: (string | undefined)[], call: Call): Pro
 /** Each call has its own key check and its own status. All use one version of the model. */
 export async function answerBatch(request: Request, response: Response, call: Call): Promise<void> {
   const parts = readParts(request.get('content-type') ?? '', call.body);
-  const outerKeys = keysIn(request.url, (name) => request.get(name));
+  const outerKeys = keysIn(request);
   const boundary = `batch_${randomUUID()}`;
   // Every call listens for the client's leaving.
   setMaxListeners(0, call.signal);

@@ -27,7 +27,9 @@ function canonical(value: unknown, { type, items, properties, additionalProperti
   if (items) return [value].flat().map((item) => canonical(item, items));
   if (typeof value === 'string' && (type === 'number' || type === 'boolean'))
     return /^(true|false|\d+(\.\d+)?)$/.test(value) ? JSON5.parse(value) : value;
-  if (type !== 'object' || typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  if (type !== 'object' || typeof value !== 'object' || value === null) return value;
+  // PHP's json_encode writes an empty map as `[]`.
+  if (Array.isArray(value)) return value.length === 0 ? {} : value;
 
   const fields = Object.entries(value).flatMap(([key, field]) => {
     if (additionalProperties) return [[key, canonical(field ?? {}, additionalProperties)]];

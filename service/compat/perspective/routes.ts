@@ -39,10 +39,7 @@ export function mountPerspective(router: Router, context: ServiceContext): void 
   }
 
   const demandKey: RequestHandler = (request, _, next) => {
-    checkKey(
-      context,
-      keysIn(request.url, (name) => request.get(name)),
-    );
+    checkKey(context, keysIn(request));
     next();
   };
 

@@ -1,6 +1,6 @@
+import { TOXICITY_LABELS } from '../../../core/shipped.js';
 import { ServiceError } from '../../errors.js';
-import { LABELS, type Scores } from '../labels.js';
-import { labelOf } from './attributes.js';
+import { labelOf, type Scores } from './attributes.js';
 import type { Call } from './call.js';
 import { invalid } from './errors.js';
 import { checkScoreType, commentOf, requestReader } from './request.js';
@@ -23,7 +23,7 @@ function targetsOf({ attributeScores = {} }: SuggestRequest, { model: { manifest
 
   // TOXICITY is the highest of the scores, so training can only bring it to 0 by bringing down all of them.
   if (targets.toxic === 0)
-    for (const label of LABELS) if (manifest.labels.includes(label)) targets[label] ??= 0;
+    for (const label of TOXICITY_LABELS) if (manifest.labels.includes(label)) targets[label] ??= 0;
   return targets;
 }
 

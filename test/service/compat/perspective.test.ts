@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { Discovery } from 'googleapis-common';
 import { readDataset } from '../../../core/data/dataset.js';
-import { LABELS, toxicityOf } from '../../../service/compat/labels.js';
+import { TOXICITY_LABELS } from '../../../core/shipped.js';
+import { toxicityOf } from '../../../service/compat/perspective/attributes.js';
 import { sentencesOf } from '../../../service/compat/perspective/sentences.js';
 import { eventually, startServer, type TestServer } from '../../support/server.js';
 import { tinyModel } from '../../support/tiny-model.js';
@@ -150,11 +151,11 @@ describe("through Google's Node client", () => {
 
     const file = join(server.store, '../feedback.jsonl');
     writeFileSync(file, (await server.admin('GET', '/v1/feedback')).text);
-    const { labels, examples } = await readDataset(file, { known: LABELS });
-    expect(labels).toEqual(LABELS);
+    const { labels, examples } = await readDataset(file, { known: TOXICITY_LABELS });
+    expect(labels).toEqual(TOXICITY_LABELS);
     expect(examples).toMatchObject([
-      { text: 'rude "one"\n', targets: LABELS.map((label) => (label === 'insult' ? 1 : NaN)) },
-      { text: 'approved', targets: LABELS.map(() => 0) },
+      { text: 'rude "one"\n', targets: TOXICITY_LABELS.map((label) => (label === 'insult' ? 1 : NaN)) },
+      { text: 'approved', targets: TOXICITY_LABELS.map(() => 0) },
     ]);
   });
 });
@@ -169,6 +170,13 @@ describe('over plain HTTP', () => {
       session_id: null, requested_attributes: {SEVERE_TOXICITY: {score_threshold: "0"},}}`;
     const strict = { spanAnnotations: true, clientToken: 't', requestedAttributes: { SEVERE_TOXICITY: {} } };
     expect((await server.post(ANALYZE, loose, KEY)).body).toEqual(await ask('hi. bye', strict));
+  });
+
+  test("PHP's empty arrays stand for empty objects", async () => {
+    const sent = (TOXICITY: unknown[]) =>
+      server.post(ANALYZE, { comment: { text: 'hi' }, requestedAttributes: { TOXICITY }, context: [] }, KEY);
+    expect((await sent([])).body).toEqual(await ask('hi'));
+    expect((await sent([0.5])).body.error.message).toContain('TOXICITY must be');
   });
 
   test('a key is needed, goes in any of three places, and is never logged', async () => {
@@ -264,7 +272,7 @@ describe('a batch', () => {
 });
 
 test('TOXICITY is high for hate and for threats', () => {
-  for (const label of LABELS) expect(toxicityOf({ toxic: 0.1, [label]: 0.9, spam: 1 })).toBe(0.9);
+  for (const label of TOXICITY_LABELS) expect(toxicityOf({ toxic: 0.1, [label]: 0.9, spam: 1 })).toBe(0.9);
 });
 
 test('sentences cover any text, and none is blank unless the text is', () => {
