@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { FileHandle } from 'node:fs/promises';
 import { AwsV4Signer } from 'aws4fetch';
 import { decodeXML } from 'entities/decode';
+import { chunks } from '../../core/collections.js';
 import { InputError, messageOf } from '../../core/errors.js';
 import { chunksOf, spool } from '../files.js';
 import type { ObjectStore } from './objects.js';
@@ -84,12 +85,8 @@ export class S3Store implements ObjectStore {
   }
 
   async *readLog(log: string): AsyncIterable<string> {
-    const keys = await this.list(`${log}/`);
-    for (let from = 0; from < keys.length; from += PARALLEL_READS) {
-      yield (await Promise.all(keys.slice(from, from + PARALLEL_READS).map((key) => this.read(key)))).join(
-        '',
-      );
-    }
+    for (const keys of chunks(await this.list(`${log}/`), PARALLEL_READS))
+      yield (await Promise.all(keys.map((key) => this.read(key)))).join('');
   }
 
   private urlOf(key: string): string {
@@ -104,18 +101,27 @@ export class S3Store implements ObjectStore {
   ): Promise<Response> {
     const signer = new AwsV4Signer({ ...this.account, service: 's3', method, url, headers: init.headers });
     const { headers } = await signer.sign();
-    const request = { ...init, method, headers, redirect: 'error', signal: AbortSignal.timeout(ms) } as const;
+    const request = {
+      redirect: 'manual',
+      ...init,
+      method,
+      headers,
+      signal: AbortSignal.timeout(ms),
+    } as const;
     const response = await fetch(url, request).catch((error: Error) => {
       throw new Error(`S3 did not answer (${messageOf(error.cause ?? error)})`);
     });
     if (response.ok) return response;
     const [code = response.statusText] = elements(await response.text(), 'Code');
-    throw Object.assign(new Error(`S3 answered ${response.status} ${code}`), { code });
+    const region = response.headers.get('x-amz-bucket-region') ?? this.account.region;
+    const advice = region === this.account.region ? '' : `. Set AWS_REGION to the bucket's region, ${region}`;
+    throw Object.assign(new Error(`S3 answered ${response.status} ${code}${advice}`), { code });
   }
 }
 
 /** S3 takes no body of unknown length. */
 async function streaming(file: FileHandle): Promise<RequestInit> {
   const headers = { 'content-length': String((await file.stat()).size) };
-  return { body: chunksOf(file), duplex: 'half', headers } as unknown as RequestInit;
+  // Unless redirects are errors, fetch keeps a copy of the whole body in memory.
+  return { body: chunksOf(file), duplex: 'half', redirect: 'error', headers } as unknown as RequestInit;
 }

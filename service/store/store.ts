@@ -8,7 +8,7 @@ import type { ObjectStore } from './objects.js';
 
 const STORE_FORMAT = 1;
 const FORMAT_KEY = 'format.json';
-const RECORD_KEY = /^models\/([^/]+)\/([0-9a-f]{16})\.json$/;
+const RECORD_KEY = /^models\/([^/]+)\/[0-9a-f]{16}\.json$/;
 const ACTIVATION_KEY = /^models\/([^/]+)\/active-(\d+)-(\w+)$/;
 
 export interface VersionRecord {
@@ -44,6 +44,7 @@ export type Feedback = { text: string } & Record<string, string | number>;
  *     models/NAME/active-SEQUENCE-VERSION  the highest of these names the active version
  */
 export class Store {
+  /** By key. A record never changes, so it is read once. */
   private records = new Map<string, VersionRecord>();
   private formatted = false;
   private readonly inTurn = pLimit(1);
@@ -55,20 +56,20 @@ export class Store {
       const keys = (await this.objects.list('models/')).sort().reverse();
       await this.checkFormat();
       const models = new Map<string, StoredModel>();
+      const modelOf = (name: string): StoredModel =>
+        models.get(name) ?? models.set(name, { records: [], activations: [] }).get(name)!;
+
+      for (const key of keys) {
+        const [, name, sequence, target] = ACTIVATION_KEY.exec(key) ?? [];
+        if (name) modelOf(name).activations.push({ key, sequence: Number(sequence), target });
+      }
       const records = new Map<string, VersionRecord>();
       for (const key of keys) {
-        const [, name, sequence, target] = ACTIVATION_KEY.exec(key) ?? RECORD_KEY.exec(key) ?? [];
-        if (!name) continue;
-        const model = models.get(name) ?? { records: [], activations: [] };
-        models.set(name, model);
-        if (target) model.activations.push({ key, sequence: Number(sequence), target });
-        const record = target
-          ? undefined
-          : (this.records.get(key) ?? (await this.readJson<VersionRecord>(key)));
-        if (record) {
-          records.set(key, record);
-          model.records.push(record);
-        }
+        const [, name] = RECORD_KEY.exec(key) ?? [];
+        const record = name && (this.records.get(key) ?? (await this.readJson<VersionRecord>(key)));
+        if (!record) continue;
+        records.set(key, record);
+        modelOf(name).records.push(record);
       }
       this.records = records;
       return models;
