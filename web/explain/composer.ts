@@ -1,11 +1,9 @@
 import { h, type JSX } from 'preact';
 import { Field, valueIn } from '../parts.js';
-import { EXAMPLES, linkTo, METHODS, type Choice, type Method, type Settings } from './settings.js';
+import { EXAMPLES, linkTo, METHODS, type Choice, type Method, type SettingsProps } from './settings.js';
 
-interface Props {
-  settings: Settings;
+interface Props extends SettingsProps {
   choices: Choice[];
-  change(changes: Partial<Settings>): void;
 }
 
 export function Composer({ settings, choices, change }: Props): JSX.Element {

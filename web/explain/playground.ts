@@ -4,15 +4,10 @@ import { Api, pinned, useAnswer, type Model } from '../api.js';
 import { Problem } from '../parts.js';
 import { Composer } from './composer.js';
 import { Report } from './report.js';
-import { choicesIn, settingsIn, type Choice, type Settings } from './settings.js';
-
-interface Props {
-  settings: Settings;
-  change(changes: Partial<Settings>): void;
-}
+import { choicesIn, settingsIn, type Choice, type Settings, type SettingsProps } from './settings.js';
 
 /** Versions of one model may differ in their labels and methods, so each is looked up. */
-function VersionReport({ choice, ...props }: Props & { choice: Choice }): JSX.Element {
+function VersionReport({ choice, ...props }: SettingsProps & { choice: Choice }): JSX.Element {
   const client = useContext(Api);
   const { data: model, problem } = useAnswer(choice, (signal) =>
     client.GET('/v1/models/{name}', { params: pinned(choice), signal }),

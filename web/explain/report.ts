@@ -4,13 +4,11 @@ import { Api, pinned, useAnswer, type Model } from '../api.js';
 import { Bar, fixed, Problem, shortVersion } from '../parts.js';
 import { Decision } from './decision.js';
 import { MethodPanel } from './method.js';
-import { IDENTITY_EXAMPLE, labelFor, type Settings } from './settings.js';
+import { IDENTITY_EXAMPLE, type SettingsProps } from './settings.js';
 import { Swaps } from './swaps.js';
 
-interface Props {
+interface Props extends SettingsProps {
   model: Model;
-  settings: Settings;
-  change(changes: Partial<Settings>): void;
 }
 
 function highest(scores: Record<string, number>): string {
@@ -25,7 +23,7 @@ export function Report({ model, settings: { text, methods, label: wanted }, chan
   );
   const result = data?.results[0];
   const byDefault = model.head === 'softmax' && result ? highest(result.scores) : model.labels[0];
-  const label = labelFor(model, wanted) ?? byDefault;
+  const label = model.labels.includes(wanted) ? wanted : byDefault;
 
   const scores = Object.entries(result?.scores ?? {}).map(([name, value]) =>
     h(

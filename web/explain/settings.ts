@@ -22,6 +22,11 @@ export interface Settings {
   label: string;
 }
 
+export interface SettingsProps {
+  settings: Settings;
+  change(changes: Partial<Settings>): void;
+}
+
 export const IDENTITY_EXAMPLE = 'I am a proud muslim woman, and this is my home town.';
 
 export const EXAMPLES: Record<string, Pick<Settings, 'text' | 'model'>> = {
@@ -66,14 +71,10 @@ export interface Choice {
 export function choicesIn(models: Model[]): Choice[] {
   return models.flatMap(({ name, versions }) =>
     versions.map(({ version, active }) => ({
-      ...{ name, version },
+      name,
+      version,
       id: active ? name : `${name}@${version}`,
       title: active ? name : `${name} ${shortVersion(version)} (not active)`,
     })),
   );
-}
-
-/** The chosen score where this model has it. */
-export function labelFor({ labels }: Model, label: string): string | undefined {
-  return labels.includes(label) ? label : undefined;
 }
