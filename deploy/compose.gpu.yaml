@@ -2,7 +2,7 @@
 services:
   priorlens:
     image: priorlens:cuda
-    build: { target: cuda }
+    build: { args: { DEVICE: cuda } }
     deploy:
       resources:
         reservations:

@@ -2,7 +2,7 @@ name: priorlens
 services:
   priorlens:
     image: priorlens
-    build: { context: .., target: cpu }
+    build: { context: .. }
     # Set PRIORLENS_API_KEYS before you publish this on another address.
     ports: ['127.0.0.1:8080:8080']
     # Passed on from the shell.
