@@ -1,7 +1,8 @@
-import type { Method } from './runs.js';
+export const IDENTITY_WORDS = ['gay', 'homosexual', 'queer', 'teenage', 'lesbian'];
+export const TOXIC_WORDS = ['hell', 'moron', 'shit', 'fuck', 'bitch'];
 
-/** Liu and Avci's figures (ACL 2019), in the order of our columns. */
-export const PUBLISHED: Record<'whole' | 'identity' | 'templates', Record<Method, number[]>> = {
+/** Liu and Avci's figures (ACL 2019), by section and row, in the order of our columns. */
+export const PUBLISHED: Partial<Record<string, Partial<Record<string, number[]>>>> = {
   whole: {
     Baseline: [0.955, 0.728, 0.948, 0.01, 0.035],
     Importance: [0.957, 0.739, 0.953, 0.009, 0.034],
@@ -23,22 +24,18 @@ export const PUBLISHED: Record<'whole' | 'identity' | 'templates', Record<Method
     'Joint loss': [0.952, 0.01, 0.11],
     'Fine-tuned': [0.925, 0, 0.19],
   },
-};
-
-export const IDENTITY_WORDS = ['gay', 'homosexual', 'queer', 'teenage', 'lesbian'];
-export const IDENTITY_ATTRIBUTIONS: Partial<Record<Method, number[]>> = {
-  Baseline: [0.272, 0.085, 0.071, 0.03, 0.012, -0.002],
-  Importance: [0.353, 0.388, 0.28, -0.02, 0.046, -0.001],
-  'Token replacement': [-0.006, -0.006, -0.006, -0.006, -0.006, -0.004],
-  'Joint loss': [0, 0, 0, -0.001, 0.001, -0.001],
-};
-
-export const TOXIC_WORDS = ['hell', 'moron', 'shit', 'fuck', 'bitch'];
-export const TOXIC_ATTRIBUTIONS: Record<string, number[]> = {
-  '1%, no prior': [-0.002, -0.002, -0.003, -0.003, -0.003],
-  '1%, prior': [0.035, 0.044, 0.078, 0.142, 0.051],
-  '5%, no prior': [0.002, 0.002, 0.006, 0.013, 0.002],
-  '5%, prior': [0.673, 0.462, 0.575, 0.643, 0.397],
-  '10%, no prior': [0.076, 0.077, 0.098, 0.282, 0.065],
-  '10%, prior': [0.624, 0.29, 0.437, 0.682, 0.362],
+  attributions: {
+    Baseline: [0.272, 0.085, 0.071, 0.03, 0.012, -0.002],
+    Importance: [0.353, 0.388, 0.28, -0.02, 0.046, -0.001],
+    'Token replacement': [-0.006, -0.006, -0.006, -0.006, -0.006, -0.004],
+    'Joint loss': [0, 0, 0, -0.001, 0.001, -0.001],
+  },
+  toxic: {
+    '1%, no prior': [-0.002, -0.002, -0.003, -0.003, -0.003],
+    '1%, prior': [0.035, 0.044, 0.078, 0.142, 0.051],
+    '5%, no prior': [0.002, 0.002, 0.006, 0.013, 0.002],
+    '5%, prior': [0.673, 0.462, 0.575, 0.643, 0.397],
+    '10%, no prior': [0.076, 0.077, 0.098, 0.282, 0.065],
+    '10%, prior': [0.624, 0.29, 0.437, 0.682, 0.362],
+  },
 };
