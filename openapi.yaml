@@ -276,10 +276,11 @@ components:
 
   schemas:
     ModelName:
+      description: A name has up to 64 lower-case letters, digits, `_`, `.` and `-`, and starts with a letter or digit.
       type: string
       pattern: '^[a-z0-9][a-z0-9_.-]{0,63}$'
     Version:
-      description: The start of the SHA-256 of the model file.
+      description: A version is the first 16 hexadecimal digits of the SHA-256 of the model file.
       type: string
       pattern: '^[0-9a-f]{16}$'
     Text:
@@ -376,7 +377,7 @@ components:
           type: object
           additionalProperties: { $ref: '#/components/schemas/Thresholds' }
         block:
-          description: Words or phrases that always block a text.
+          description: Words or phrases that always block a text, in its links too.
           $ref: '#/components/schemas/Terms'
         ignore:
           description: Words or phrases that are taken out of a text before it is scored.

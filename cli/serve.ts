@@ -49,7 +49,14 @@ async function serve({ model, ...options }: Options): Promise<void> {
   const models = { ...Object.fromEntries(SHIPPED_MODELS.map((name) => [name, modelPath(name)])), ...model };
 
   const { startService } = await import('../service/index.js');
-  const service = await startService({ ...options, models, apiKeys, adminToken: token?.trim() || undefined });
+  const config = { ...options, models, apiKeys, adminToken: token?.trim() || undefined };
+  const service = await startService(config).catch((error: NodeJS.ErrnoException) => {
+    if (error.syscall !== 'listen' && error.syscall !== 'getaddrinfo') throw error;
+    const cause = error.code === 'EADDRINUSE' ? 'another program is using it' : error.message;
+    throw new InputError(
+      `Cannot listen on port ${options.port} of ${options.host}: ${cause}. Change --port or --host.`,
+    );
+  });
   if (process.stderr.isTTY) console.error(`Priorlens is at ${service.url}`);
 
   // The listeners stay, because npm passes on a signal that the terminal has already sent here.

@@ -234,8 +234,9 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** @description A name has up to 64 lower-case letters, digits, `_`, `.` and `-`, and starts with a letter or digit. */
         ModelName: string;
-        /** @description The start of the SHA-256 of the model file. */
+        /** @description A version is the first 16 hexadecimal digits of the SHA-256 of the model file. */
         Version: string;
         /** @description At most 102,400 bytes of UTF-8. Send either `text` or `texts`. */
         Text: string;
@@ -288,7 +289,7 @@ export interface components {
             thresholds?: {
                 [key: string]: components["schemas"]["Thresholds"];
             };
-            /** @description Words or phrases that always block a text. */
+            /** @description Words or phrases that always block a text, in its links too. */
             block?: components["schemas"]["Terms"];
             /** @description Words or phrases that are taken out of a text before it is scored. */
             ignore?: components["schemas"]["Terms"];

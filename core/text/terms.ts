@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.js';
 import type { Token } from '../contracts.js';
 
 /** Tokens `from` up to `to` spell the term with this index. */
@@ -9,19 +10,14 @@ export interface TermMatch {
 
 /** Finds terms of one or more words in tokens. At each place, the longest term wins. */
 export class TermMatcher {
-  private readonly byFirstWord = new Map<string, { term: number; words: string[] }[]>();
+  private readonly byFirstWord: Map<string, { term: number; words: string[] }[]>;
 
   /** @param terms each as the tokenizer of the texts reads it */
   constructor(terms: Pick<Token, 'word'>[][]) {
-    for (const [term, tokens] of terms.entries()) {
-      if (tokens.length === 0) continue;
-      const words = tokens.map(({ word }) => word);
-      const candidates = this.byFirstWord.get(words[0]) ?? [];
-      candidates.push({ term, words });
-      this.byFirstWord.set(words[0], candidates);
-    }
-    for (const candidates of this.byFirstWord.values())
-      candidates.sort((a, b) => b.words.length - a.words.length);
+    const longestFirst = terms
+      .map((tokens, term) => ({ term, words: tokens.map(({ word }) => word) }))
+      .sort((a, b) => b.words.length - a.words.length);
+    this.byFirstWord = groupBy(longestFirst, ({ words }) => words[0]);
   }
 
   find(tokens: Pick<Token, 'word'>[]): TermMatch[] {

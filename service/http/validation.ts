@@ -15,34 +15,35 @@ function fieldOf({ instancePath, params }: ErrorObject): string {
     .join('');
 }
 
+function complaint({ keyword, params, parentSchema, message }: ErrorObject): string {
+  const keys = Object.keys(parentSchema?.properties ?? {}).join(', ');
+  switch (keyword) {
+    case 'required':
+      return 'is required.';
+    case 'additionalProperties':
+      return `is not known here. Known: ${keys || 'none'}.`;
+    case 'type':
+      return `must be ${keys ? `an object. Its keys are ${keys}` : [params.type].flat().join(' or ')}.`;
+    case 'enum':
+      return `must be one of ${params.allowedValues.join(', ')}.`;
+    case 'pattern':
+      return `is not valid. ${parentSchema?.description}`;
+    default:
+      return `${message}.`;
+  }
+}
+
 function refusal(errors: ErrorObject[], whole: string): ServiceError {
   // Of the branches of a `oneOf`, the one that got furthest is the one that the caller meant.
   const error = errors.reduce((best, other) => (fieldOf(other).length > fieldOf(best).length ? other : best));
+  if (error.keyword === 'not')
+    return new ServiceError(
+      400,
+      'The body must be a JSON object with exactly one of text and texts.',
+      'text',
+    );
   const field = fieldOf(error) || whole;
-  switch (error.keyword) {
-    case 'not':
-      return new ServiceError(
-        400,
-        'The body must be a JSON object with exactly one of text and texts.',
-        'text',
-      );
-    case 'required':
-      return new ServiceError(400, `${field} is required.`, field);
-    case 'additionalProperties': {
-      const known = Object.keys(error.parentSchema?.properties ?? {}).join(', ') || 'none';
-      return new ServiceError(400, `${field} is not known here. Known: ${known}.`, field);
-    }
-    case 'type':
-      return new ServiceError(400, `${field} must be ${[error.params.type].flat().join(' or ')}.`, field);
-    case 'enum':
-      return new ServiceError(
-        400,
-        `${field} must be one of ${error.params.allowedValues.join(', ')}.`,
-        field,
-      );
-    default:
-      return new ServiceError(400, `${field} ${error.message}.`, field);
-  }
+  return new ServiceError(400, `${field} ${complaint(error)}`, field);
 }
 
 /**

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/collections.js';
 import type { Span } from '../../core/explainers/spans.js';
 import type { Model } from '../../core/model.js';
 import type { Prediction } from '../../core/results.js';
@@ -27,9 +28,8 @@ function reasonsFor({ scores, language }: Prediction, { blocked }: Found, rules:
     if (decision)
       reasons.push({ kind: 'score', decision, label, score, threshold: levels[decision]!, spans: [] });
   }
-  const byTerm = new Map<string, Span[]>();
-  for (const match of blocked) if (!byTerm.get(match.term)?.push(match)) byTerm.set(match.term, [match]);
-  for (const [term, spans] of byTerm) reasons.push({ kind: 'term', decision: 'block', term, spans });
+  for (const [term, spans] of groupBy(blocked, ({ term }) => term))
+    reasons.push({ kind: 'term', decision: 'block', term, spans });
   if (!language.supported)
     reasons.push({ kind: 'language', decision: 'review', language: language.code, spans: [] });
   return reasons;

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { parse } from 'yaml';
+import { parseDocument, visit } from 'yaml';
 import { InputError, messageOf } from '../../core/errors.js';
 import type { Manifest } from '../../core/manifest.js';
 import { spec } from '../http/spec.js';
@@ -16,9 +16,21 @@ const checkFile = checker(
   'its content',
 );
 
+/** The items of a list are terms, so `007` and `true` stay as they are written. */
+function parsePolicies(source: string): Record<string, Policy> {
+  const document = parseDocument(source);
+  if (document.errors.length > 0) throw document.errors[0];
+  visit(document, {
+    Scalar(key, node) {
+      if (typeof key === 'number') node.value = node.source;
+    },
+  });
+  return document.toJS();
+}
+
 /** A file maps names to policies, or is one policy, as `evaluate --suggest-policy` writes it. */
 async function readPolicies(path: string): Promise<Record<string, Policy>> {
-  const content = parse(await readFile(path, 'utf8'));
+  const content = parsePolicies(await readFile(path, 'utf8'));
   const isSingle = POLICY_FIELDS.some((field) => content?.[field] !== undefined);
   const named = isSingle ? { [DEFAULT_NAME]: content } : content;
   checkFile(named);

@@ -5,6 +5,7 @@ import { looksDisguised, normalize } from '../../core/text/spelling.js';
 import { TermMatcher } from '../../core/text/terms.js';
 import { Tokenizer } from '../../core/text/tokenizer.js';
 import type { Terms } from './policy.js';
+import { withLinksOpened, withSymbols } from './readings.js';
 
 const CACHED_LISTS = 16;
 
@@ -16,16 +17,31 @@ export interface Found {
 /** With no vocabulary to correct it to, a term means just what it spells. */
 const literal = new Tokenizer(['']);
 
-/** The words of each term to block, and then of each term to ignore. */
-export function phrasesOf(terms: Partial<Terms>, owner: string): Token[][] {
+interface Phrase {
+  words: Token[];
+  /** The words, and the symbols that a text must have too. */
+  tokens: Token[];
+}
+
+/** Each term to block, and then each term to ignore. */
+export function phrasesOf(terms: Partial<Terms>, owner: string): Phrase[] {
   return (['block', 'ignore'] as const).flatMap((list) =>
-    (terms[list] ?? []).map((term, index) => {
-      const tokens = literal.tokenize(term);
-      if (tokens.length > 0) return tokens;
-      const field = `${owner}.${list}[${index}]`;
-      throw new InputError(`${field} holds no word, so it could never match.`, field);
-    }),
+    (terms[list] ?? []).map((term, index) => phraseOf(term, `${owner}.${list}[${index}]`)),
   );
+}
+
+function phraseOf(term: string, field: string): Phrase {
+  const text = withLinksOpened(term);
+  const words = literal.tokenize(text);
+  const tokens = withSymbols(words, text);
+  if (words.length === 0) throw new InputError(`${field} holds no word, so it could never match.`, field);
+  if (tokens.some(({ word }) => word === '*')) {
+    throw new InputError(
+      `${field} has a "*", but terms take no wildcards. List each form of the word.`,
+      field,
+    );
+  }
+  return { words, tokens };
 }
 
 function asWritten({ text }: Token): string {
@@ -37,6 +53,7 @@ export class TermFinder {
   private static readonly cache = new Map<string, TermFinder>();
   private readonly matcher: TermMatcher;
   private readonly tokenizer: Tokenizer;
+  private readonly hasSymbols: boolean;
 
   /** @param json of `Terms`. A policy's lists are the same for request after request, and may be long. */
   static for(json: string): TermFinder {
@@ -49,13 +66,20 @@ export class TermFinder {
 
   private constructor(private readonly terms: Terms) {
     const phrases = phrasesOf(terms, 'policy');
-    this.matcher = new TermMatcher(phrases);
-    this.tokenizer = new Tokenizer(['', ...new Set(phrases.flat().map(({ word }) => word))]);
+    this.matcher = new TermMatcher(phrases.map(({ tokens }) => tokens));
+    const vocabulary = new Set(phrases.flatMap(({ words }) => words.map(({ word }) => word)));
+    this.tokenizer = new Tokenizer(['', ...vocabulary]);
+    this.hasSymbols = phrases.some(({ words, tokens }) => tokens.length > words.length);
   }
 
   find(passage: Passage): Found {
     const { block } = this.terms;
-    const matches = [passage.tokens, this.readForTerms(passage)]
+    const text = withLinksOpened(passage.text);
+    const prose = this.readForTerms(passage);
+    const opened = text === passage.text ? prose : this.readForTerms({ ...passage, text });
+    const readings = new Set([passage.tokens, prose, opened]);
+    if (this.hasSymbols) readings.add(withSymbols(opened, text));
+    const matches = [...readings]
       .flatMap((tokens) =>
         this.matcher
           .find(tokens)
@@ -65,11 +89,14 @@ export class TermFinder {
 
     const found: Found = { blocked: [], ignored: [] };
     let covered = 0;
+    let next = 0;
     for (const { term, start, end } of matches) {
       if (end <= covered) continue;
       covered = end;
+      while (prose[next]?.end <= start) next++;
       if (term < block.length) found.blocked.push({ term: block[term], start, end });
-      else found.ignored.push({ start, end });
+      // To blank a part of a link would break it, and have the rest scored.
+      else if (prose[next]?.start < end) found.ignored.push({ start, end });
     }
     return found;
   }

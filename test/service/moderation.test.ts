@@ -18,7 +18,7 @@ beforeAll(async () => {
   server = await startServer({
     args: policyArgs(`
 default: { model: words }
-kids: { model: words, thresholds: { toxic: { review: 0.1, block: 0.5 } }, block: [zorbo] }`),
+kids: { model: words, thresholds: { toxic: { review: 0.1, block: 0.5 } }, block: [zorbo, 007, 1e3] }`),
     models: {
       words: keywordModel(),
       toxicity: tinyModel(),
@@ -133,8 +133,55 @@ test.each([
   ['park', 'p a r k i n g'],
   ['fine day', 'a fine and nice day'],
   ['constructor', '__proto__'],
+  ['c++', 'I got a C in maths'],
+  ['c#', 'c++'],
+  ['#ad', 'an ad'],
+  ['about.me', 'about me'],
+  ['about.me', 'what about. Me?'],
+  ['font', '<font color="red">a</font>'],
+  ['href', '<a href="/">a</a>'],
 ])('the term "%s" does not block "%s"', async (term, text) => {
   expect((await moderate(text, { block: [term] })).decision).toBe('allow');
+});
+
+test.each([
+  ['zorbo', 'see https://zorbo.example', 'see https://*****.example'],
+  ['zorbo', '🙂 WWW.Z0RBO.example/a', '🙂 WWW.*****.example/a'],
+  ['zorbo', '[url=http://zorbo.example]x[/url]', '[url=http://*****.example]x[/url]'],
+  ['zorbo', 'http://a.example/?to=http%3A%2F%2Fzorbo', 'http://a.example/?to=http%3A%2F%2F*****'],
+  ['fine day', 'http://a.example/fine-day', 'http://a.example/********'],
+  ['spam.example', '&lt; <a href="//spam.example/a">b</a>', '&lt; <a href="//************/a">b</a>'],
+  ['spam.example', 'ann@spam.example.', 'ann@************.'],
+  ['https://www.spam.example', 'spam.example', '************'],
+  ['c++', 'C or C++?', 'C or ***?'],
+  ['#ad', 'an #ad', 'an ***'],
+  ['at&t', 'AT&amp;T', '********'],
+  ['f**k', 'oh f**k you', 'oh **** you'],
+])('the term "%s" blocks "%s"', async (term, text, redacted) => {
+  expect(await moderate(text, { block: [term] })).toMatchObject({ decision: 'block', redacted });
+});
+
+test('an ignored part of a link outranks a term, and leaves the link whole', async () => {
+  const policy = { block: ['zorbo'], ignore: ['a.example/zorbo'] };
+  expect((await moderate('https://a.example/zorbo/idiot', policy)).decision).toBe('allow');
+});
+
+test('numbers in a policy file are terms, as they are written', async () => {
+  expect((await moderate('7 007 1000 1e3', 'kids')).redacted).toBe('7 *** 1000 ***');
+});
+
+test('a refusal says what to write', async () => {
+  const detail = async (policy: object) =>
+    (await server.post('/v1/moderate', { text: 'a', policy })).body.detail;
+  expect(await detail({ thresholds: { toxic: 0.8 } })).toMatch(/keys are review, block/);
+  expect(await detail({ block: ['spam*'] })).toMatch(/no wildcards/);
+  expect(await detail({ model: 'Forum' })).toMatch(/lower-case letters/);
+});
+
+test('does not start on a port in use', async () => {
+  await expect(startServer({ args: ['--port', new URL(server.url).port] })).rejects.toThrow(
+    /another program.*--port/,
+  );
 });
 
 test('an ignored phrase counts for nothing, there alone, and outranks a shorter term', async () => {

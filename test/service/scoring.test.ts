@@ -95,7 +95,7 @@ test.each([
   [`${PREDICT}?version=0123456789abcdef`, { text: 'a' }, 404, 'version', /no version/],
   [`${PREDICT}?verison=1`, { text: 'a' }, 400, 'verison', /version/],
   ['/v1/models/constructor/predict', { text: 'a' }, 404, 'name', /sentiment, toxicity/],
-  ['/v1/models/..%2Fx/predict', { text: 'a' }, 400, 'name', /pattern/],
+  ['/v1/models/..%2Fx/predict', { text: 'a' }, 400, 'name', /lower-case/],
   ['/v1/models/%E0/predict', { text: 'a' }, 400, undefined, /decode/],
   ['/v1/models', {}, 405, undefined, /GET/],
   ['/v2', {}, 404, undefined, /route/],
