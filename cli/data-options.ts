@@ -36,7 +36,7 @@ export function addFileOptions(command: Command): Command {
 export function addDataOptions(command: Command): Command {
   return addFileOptions(command).option(
     '--labels <a,b>',
-    'the label columns, each as column or column=score (default: detected)',
+    'the label columns, each as column, column=score or column:value=score (default: detected)',
     commaList,
   );
 }

@@ -1,15 +1,16 @@
 import { InputError } from '../errors.js';
-import { asScores, classOf, findMisspelling, oneHot } from './classes.js';
+import { asScores, classOf, findMisspelling, meansHarmless, oneHot } from './classes.js';
 import {
   askedColumns,
   foundColumns,
   MAX_CLASSES,
+  valuesHint,
   type KnownScores,
   type LabelColumn,
 } from './label-columns.js';
 import { isTarget, numberOf } from './label-values.js';
 import { nameOf, quoted, rowError } from './lines.js';
-import { sameName } from './names.js';
+import { keyOf, listed, sameName } from './names.js';
 import { parseSpans } from './spans.js';
 import { openTable, type Row, type TableOptions } from './table.js';
 
@@ -29,7 +30,7 @@ export interface Dataset {
 }
 
 export interface DatasetOptions extends TableOptions {
-  /** The label columns, each as `column` or `column=label`. Default: those that hold labels. */
+  /** The label columns, each as `column`, `column=label` or `column:value=label`. Default: those that hold labels. */
   labels?: string[];
   /** A model's scores. Columns and classes that mean one of them take its name. */
   known?: string[];
@@ -82,7 +83,11 @@ function fromNumbers(path: string, rows: Row[], columns: LabelColumn[]): Labelli
       if (isTarget(value)) return value;
       const allowed = 'Use 0/1, true/false, yes/no, a number from 0 to 1, or an empty cell for unknown.';
       const cause = `${quoted(cells[index])} in the column "${name}" is not a label.`;
-      throw rowError(path, line, `${cause} ${allowed} --labels chooses the label columns.`);
+      throw rowError(
+        path,
+        line,
+        `${cause} ${allowed} --labels chooses the label columns. ${valuesHint(name)}`,
+      );
     }),
   );
   return { labels: columns.map(({ label }) => label), head: 'sigmoid', targets };
@@ -113,10 +118,21 @@ function fromClasses(
   const isSoftmax = knownHead
     ? knownHead === 'softmax'
     : known.length === 0 || (names.length > 1 && names.every((name) => known.includes(name)));
-  const { labels, head, targets } = (!isSoftmax && asScores(names, known, column.label)) || oneHot(names);
+  const scores = isSoftmax ? undefined : asScores(names, known, column.label);
+  if (!scores && knownHead === 'sigmoid' && known.length > 0)
+    throw unknownClasses(path, column.name, names, known);
+  const { labels, head, targets } = scores ?? oneHot(names);
   return {
     labels,
     head,
     targets: classes.map((name) => (name ? [...targets.get(name)!] : labels.map(() => NaN))),
   };
+}
+
+function unknownClasses(path: string, column: string, classes: string[], known: string[]): InputError {
+  const harmful = classes.filter((name) => !meansHarmless(name));
+  const isEvident = harmful.length > 0 && harmful.length < classes.length && known[0] !== 'positive';
+  const cause = `the column "${column}" holds ${listed(classes)}, and the model's scores are ${listed(known)}.`;
+  const fix = valuesHint(column, known[0], isEvident ? harmful.map(keyOf) : undefined);
+  return new InputError(`${nameOf(path)}: ${cause} ${fix}`, 'labels');
 }

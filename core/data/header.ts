@@ -1,6 +1,6 @@
 import { isBlank, parseBlock, type CsvRecord, type Dialect } from './csv.js';
 import type { Block } from './lines.js';
-import { findTextColumn } from './names.js';
+import { textColumns } from './names.js';
 
 export interface Header {
   line: number;
@@ -10,11 +10,11 @@ export interface Header {
   sample: CsvRecord[];
 }
 
-const DELIMITERS = [',', ';', '\t'];
+const DELIMITERS = [',', ';', '\t', '|'];
 /** For a table of one column, whose commas are all text. */
 const NO_DELIMITER = '\u001f';
 const MAX_TITLE_LINES = 30;
-const SAMPLE_LINES = 60;
+export const SAMPLE_LINES = 60;
 
 /** The first line that names a text column and fits the rows below it; failing that, the first that fits. */
 export function findHeader(block: Block, textColumn?: string): Header | undefined {
@@ -22,11 +22,11 @@ export function findHeader(block: Block, textColumn?: string): Header | undefine
   for (let index = 0; index < Math.min(block.lines.length, MAX_TITLE_LINES); index++) {
     const header = headerAt(block, index);
     if (!header) continue;
-    if (findTextColumn(header.columns, textColumn) >= 0 && fits(header)) return header;
+    if (textColumns(header.columns, textColumn).length > 0 && fits(header)) return header;
     candidates.push(header);
   }
   return (
-    candidates.find(({ columns }) => findTextColumn(columns, textColumn) >= 0) ??
+    candidates.find(({ columns }) => textColumns(columns, textColumn).length > 0) ??
     candidates.find(fits) ??
     candidates[0]
   );
@@ -39,7 +39,7 @@ export function isEvidentTable({ line, columns, dialect, sample }: Header, block
   const full = sample.filter(({ cells }) => cells.length === columns.length).length;
   const hasRows = full > 0 && full >= sample.length / 2;
   const isTerse = !dialect.padded && columns.every((name) => /^([\p{L}_][\p{L}\p{N}_.-]*)?$/u.test(name));
-  if (findTextColumn(columns) < 0) return isFirst && isTerse && hasRows;
+  if (textColumns(columns).length === 0) return isFirst && isTerse && hasRows;
   // Prose has a space after its commas too, so such a header needs more rows before lines above it are skipped.
   const mayBeProse =
     columns.some((name) => /[!?]|\.$/.test(name)) || (dialect.padded && !isFirst && full < 3);
@@ -72,8 +72,10 @@ function fits({ columns, sample }: Header): boolean {
 }
 
 function isWiderHeader(line: string): boolean {
-  const names = line.split(/[,;\t]/);
+  const names = line.split(/[,;\t|]/);
   return (
-    names.length > 1 && names.every((name) => /^\s*[\p{L}"]|^\s*$/u.test(name)) && findTextColumn(names) >= 0
+    names.length > 1 &&
+    names.every((name) => /^\s*[\p{L}"]|^\s*$/u.test(name)) &&
+    textColumns(names).length > 0
   );
 }

@@ -1,5 +1,5 @@
 import { messageOf } from '../errors.js';
-import { quoted, rowError } from './lines.js';
+import { ARRAY_TO_LINES, quoted, rowError } from './lines.js';
 
 export function isJsonObject(line: string): boolean {
   try {
@@ -16,7 +16,7 @@ export function parseJsonLine(path: string, line: number, source: string): [stri
     value = JSON.parse(source);
   } catch (error) {
     const cause = `${quoted(source.trim())} is not JSON (${messageOf(error).slice(0, 80)}).`;
-    throw rowError(path, line, `${cause} JSON Lines has one whole object on each line.`);
+    throw rowError(path, line, `${cause} JSON Lines has one whole object on each line. ${ARRAY_TO_LINES}`);
   }
   if (typeof value === 'string') return [['text', value]];
   if (typeof value !== 'object' || value === null || Array.isArray(value)) {

@@ -1,5 +1,5 @@
 import { InputError } from '../errors.js';
-import { kindOf, type Kind } from './label-values.js';
+import { kindOf, targetsWhere, withTicksRead, type Kind } from './label-values.js';
 import { keyOf, knownName, listed, sameName, wordsOf } from './names.js';
 
 export interface Column {
@@ -35,7 +35,7 @@ const METADATA = new RegExp(
   ].join('|')})$`,
 );
 
-/** The columns that the user named, each as `column` or `column=label`. */
+/** The columns that the user named, each as `column`, `column=label` or `column:value+value=label`. */
 export function askedColumns(
   file: string,
   columns: Column[],
@@ -44,17 +44,40 @@ export function askedColumns(
 ): LabelColumn[] {
   const found = asked.flatMap((entry) => {
     const [name, label = name] = entry.split('=').map((part) => part.trim());
-    return columns
-      .filter((column) => sameName(column.name, name))
-      .map((column) => labelled(column, knownName(label, model.known) ?? label, kindOf(column.cells), model));
+    return columnsFor(file, columns, name).map((column) =>
+      labelled(column, knownName(label, model.known) ?? label, kindOf(column.cells), model),
+    );
   });
   if (found.length > 0) return settled(file, found, model);
   throw new InputError(`${file} has no column ${asked.join(' or ')}. ${otherColumns(columns)}`, 'labels');
 }
 
+function columnsFor(file: string, columns: Column[], asked: string): Column[] {
+  const named = (name: string): Column[] => columns.filter((column) => sameName(column.name, name));
+  const [, name, values] = /^(.+):(.+)$/.exec(asked) ?? [];
+  // A column's own name may hold a colon.
+  if (!values || named(asked).some((column) => column.name.includes(':'))) return named(asked).map(ticksRead);
+  return named(name).map((column) => {
+    const targets = targetsWhere(column.cells, values.split('+'));
+    if (targets.some((target) => target > 0)) return { ...column, cells: targets.map(String) };
+    const held = `It has: ${listed([...new Set(column.cells)])}.`;
+    throw new InputError(`${file} has no "${values}" in its column "${column.name}". ${held}`, 'labels');
+  });
+}
+
+function ticksRead(column: Column): Column {
+  return { ...column, cells: withTicksRead(column.cells) };
+}
+
+/** How to read a column of any values as one label. */
+export function valuesHint(column = 'COLUMN', label = 'LABEL', values = ['VALUE']): string {
+  const option = `--labels ${column.replace(/\s+/g, '_')}:${values.join('+')}=${label}`;
+  return `To name the values that count as 1, with + between several, use ${option}`;
+}
+
 /** The columns that hold labels, judged by their names and their cells. */
 export function foundColumns(file: string, columns: Column[], model: KnownScores): LabelColumn[] {
-  const candidates = columns.flatMap((column) => {
+  const candidates = columns.map(ticksRead).flatMap((column) => {
     const words = wordsOf(column.name);
     const score = knownName(column.name, model.known);
     const isNamed = score !== undefined || GENERIC.test(words);
@@ -79,15 +102,11 @@ export function foundColumns(file: string, columns: Column[], model: KnownScores
   const found = byPreference.find((choice) => choice.length > 0);
   // The model's order, so that the order of the columns does not matter.
   const place = ({ label }: LabelColumn): number => [...model.known, label].indexOf(label);
-  if (found)
-    return settled(
-      file,
-      found.sort((a, b) => place(a) - place(b)),
-      model,
-    );
+  found?.sort((a, b) => place(a) - place(b));
+  if (found) return settled(file, found, model);
   const kinds = '0/1, true/false, yes/no, numbers from 0 to 1, or class names';
   throw new InputError(
-    `${file} has no label column (${kinds}). Name one with --labels. ${otherColumns(columns)}`,
+    `${file} has no label column (${kinds}). Name one with --labels. ${otherColumns(columns)} ${valuesHint()}`,
     'labels',
   );
 }

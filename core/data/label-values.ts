@@ -1,6 +1,10 @@
+import { sameName } from './names.js';
+
 const UNKNOWN = /^(|nan|#?n\/?a|null)$/i;
-const YES = /^(true|yes|[ty])$/i;
-const NO = /^(false|no|[fn])$/i;
+// Spreadsheets write true and false in their user's language.
+const YES = /^(true|yes|[ty]|wahr|ja|vrai|oui|verdadero|s[iíì]|vero|verdadeiro|sim|waar)$/i;
+const NO = /^(false|no|[fn]|falsch|nein|faux|non|falso|não|onwaar|nee)$/i;
+const TICK = /^[x×✓✔✗✘☑✅]\ufe0f?$/i;
 const NUMBER = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
 
 /** A cell as a number, in any range. NaN is an unknown label, and `undefined` a cell that is no number. */
@@ -17,6 +21,29 @@ export function numberOf(cell: string): number | undefined {
 
 export function isTarget(value: number | undefined): value is number {
   return value !== undefined && !(value < 0 || value > 1);
+}
+
+/** A column of ticks and blanks as ones and zeros. Any other column stays as it is. */
+export function withTicksRead(cells: string[]): string[] {
+  const isTicked =
+    cells.every((cell) => !cell.trim() || TICK.test(cell.trim())) && cells.some((cell) => cell.trim());
+  return isTicked ? cells.map((cell) => (cell.trim() ? '1' : '0')) : cells;
+}
+
+/** 1 for the cells that hold one of the values, and 0 for the others. The value 0 turns soft labels round too. */
+export function targetsWhere(cells: string[], values: string[]): number[] {
+  const numbers = values.map(numberOf);
+  function targetOf(cell: string): number {
+    const number = numberOf(cell);
+    if (number === undefined) return Number(values.some((value) => sameName(value, cell)));
+    if (Number.isNaN(number)) return NaN;
+    if (numbers.includes(number)) return 1;
+    return numbers.includes(0) && isTarget(number) ? 1 - number : 0;
+  }
+  const byCell = new Map([...new Set(cells)].map((cell) => [cell, targetOf(cell)]));
+  // Where only the positive rows are marked, the empty ones are the negative ones.
+  const isMarksOnly = [...byCell.values()].every((target) => target === 1 || Number.isNaN(target));
+  return cells.map((cell) => (isMarksOnly ? byCell.get(cell) || 0 : byCell.get(cell)!));
 }
 
 /** `whole` numbers are counts or class ids. */

@@ -7,6 +7,8 @@ export const STANDARD_INPUT = '-';
 /** In UTF-16 units: ten times the longest text that a model takes. */
 export const MAX_ROW_LENGTH = 1 << 20;
 
+export const ARRAY_TO_LINES = "To convert a JSON array: jq -c '.[]' array.json > rows.jsonl";
+
 const LINE = /[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g;
 
 /** Whole lines, each with its own line end. `first` is the number of the first, from 1. */
@@ -53,7 +55,7 @@ export async function* readBlocks(path: string, onBytes?: (count: number) => voi
     if (lines.length > 0) yield { lines, first };
     first += lines.length;
     if (rest.length > MAX_ROW_LENGTH) {
-      const cause = `the line is longer than the limit of ${MAX_ROW_LENGTH} characters. Put one row on each line.`;
+      const cause = `the line is longer than the limit of ${MAX_ROW_LENGTH} characters. Put one row on each line. ${ARRAY_TO_LINES}`;
       throw new LimitError(rowError(path, first, cause).message);
     }
   }

@@ -7,9 +7,12 @@ export function keyOf(name: string): string {
     .replace(/^_|_$/g, '');
 }
 
+function bare(name: string): string {
+  return keyOf(name).replaceAll('_', '') || name.trim();
+}
+
 /** Also true for "commentText" and `comment_text`. Names of symbols alone must match as they are. */
 export function sameName(a: string, b: string): boolean {
-  const bare = (name: string): string => keyOf(name).replaceAll('_', '') || name.trim();
   return bare(a) === bare(b);
 }
 
@@ -24,20 +27,16 @@ export function knownName(name: string, known: string[]): string | undefined {
   return known.find((score) => sameName(score, name)) ?? known.find((score) => sameName(score, stem));
 }
 
-/** Names of a text column, the likeliest first. */
-const TEXT_NAMES = [
-  ...['text', 'comment_text', 'comment', 'comment_body', 'comment_content', 'body', 'message', 'content'],
-  ...['message_text', 'review_text', 'review', 'sentence', 'tweet_text', 'full_text', 'tweet', 'post'],
-  ...['texts', 'comments', 'messages', 'reviews', 'template'],
-];
+const WRITING = 'comment|post|message|msg|review|tweet|sentence|template|raw';
+const TEXT_NAME = new RegExp(
+  `^(${WRITING}|(${WRITING}|reply|chat|full|self)?(text|body|content|message|raw))s?$`,
+);
 
-/** The index of the text column, or -1. */
-export function findTextColumn(columns: string[], asked?: string): number {
-  for (const name of asked === undefined ? TEXT_NAMES : [asked]) {
-    const index = columns.findIndex((column) => column.length <= 200 && sameName(column, name));
-    if (index >= 0) return index;
-  }
-  return -1;
+/** The indexes of the columns that have the name asked for, or else a name that texts go by. */
+export function textColumns(columns: string[], asked?: string): number[] {
+  const isText = (name: string): boolean =>
+    asked === undefined ? TEXT_NAME.test(bare(name)) : sameName(name, asked);
+  return [...columns.keys()].filter((index) => columns[index].length <= 200 && isText(columns[index]));
 }
 
 export function listed(names: string[]): string {

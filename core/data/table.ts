@@ -1,10 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { InputError } from '../errors.js';
-import { findHeader, isEvidentTable } from './header.js';
+import { findHeader, isEvidentTable, SAMPLE_LINES } from './header.js';
 import { isJsonObject, parseJsonLine } from './json-lines.js';
-import { nameOf, prepend, readBlocks, STANDARD_INPUT, type Block } from './lines.js';
-import { findTextColumn, listed, sameName } from './names.js';
+import { ARRAY_TO_LINES, nameOf, prepend, readBlocks, STANDARD_INPUT, type Block } from './lines.js';
 import { csv, jsonLines, plainLines, type Table } from './rows.js';
+import { chooseTextColumn } from './text-column.js';
 
 export type { Row, Table } from './rows.js';
 
@@ -58,11 +58,19 @@ async function layOut(
   const firstIndex = start.lines.findIndex((line) => line.trim());
   if (firstIndex < 0 || format === 'lines') return plainLines(source);
 
-  if (format === 'jsonl' || (!options.format && isJsonObject(start.lines[firstIndex]))) {
-    const keys = parseJsonLine(path, start.first + firstIndex, start.lines[firstIndex].trim()).map(
-      ([key]) => key,
-    );
-    const textIndex = textIndexOf(path, keys, textColumn);
+  const top = start.lines.slice(firstIndex, firstIndex + SAMPLE_LINES);
+  if ((format === 'jsonl' ? /^\s*\[/ : /^\s*\[\s*\{\s*"/).test(top.join('')))
+    throw new InputError(`${nameOf(path)} is a JSON array, not one row on each line. ${ARRAY_TO_LINES}`);
+
+  if (format === 'jsonl' || (!options.format && isJsonObject(top[0]))) {
+    const fieldsOf = (line: string): Map<string, string> =>
+      new Map(parseJsonLine(path, start.first + firstIndex, line.trim()));
+    const keys = [...fieldsOf(top[0]).keys()];
+    const sample = top
+      .filter(isJsonObject)
+      .map(fieldsOf)
+      .map((fields) => keys.map((key) => fields.get(key) ?? ''));
+    const textIndex = chooseTextColumn(path, keys, sample, textColumn);
     if (allColumns && path !== STANDARD_INPUT && (await stat(path)).isFile()) {
       const { batches } = jsonLines({ path, blocks: readBlocks(path) }, keys, textIndex);
       for await (const rows of batches) void rows;
@@ -79,23 +87,12 @@ async function layOut(
     );
   }
   const body = { lines: start.lines.slice(header.line - start.first + 1), first: header.line + 1 };
-  return csv({ path, blocks: prepend(body, rest) }, header, textIndexOf(path, header.columns, textColumn));
+  const sample = header.sample.map(({ cells }) => cells);
+  const textIndex = chooseTextColumn(path, header.columns, sample, textColumn);
+  return csv({ path, blocks: prepend(body, rest) }, header, textIndex);
 }
 
 function formatOfName(path: string): Format | undefined {
   if (/\.[ct]sv(\.gz)?$/i.test(path)) return 'csv';
   return /\.(jsonl?|ndjson)(\.gz)?$/i.test(path) ? 'jsonl' : undefined;
-}
-
-function textIndexOf(path: string, columns: string[], asked?: string): number {
-  const index = findTextColumn(columns, asked);
-  if (index < 0) {
-    const cause = `${nameOf(path)} has no ${asked ? `column "${asked}"` : 'text column'}.`;
-    const fix = 'Choose one with --text-column, or use --format lines if each line is a text.';
-    throw new InputError(`${cause} Its columns are: ${listed(columns)}. ${fix}`, 'textColumn');
-  }
-  if (columns.filter((name) => sameName(name, columns[index])).length > 1) {
-    throw new InputError(`${nameOf(path)} has two columns named "${columns[index]}". Rename one.`);
-  }
-  return index;
 }

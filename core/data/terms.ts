@@ -5,14 +5,12 @@ import { nameOf, readBlocks } from './lines.js';
 const COMMENT = /(^|\s)#.*/s;
 const BULLET = /^([-*•]|\d+[.)])\s+/;
 const HEADER = /^(terms?|words?)$/;
+const FENCE = /^\s*```/;
 
-/** The lines of a typed list, without comments, bullets and code fences. */
-async function readEntries(path: string): Promise<string[]> {
-  const entries = [];
-  for await (const { lines } of readBlocks(path)) {
-    for (const line of lines) entries.push(line.replace(COMMENT, '').trim().replace(BULLET, ''));
-  }
-  return entries.filter((entry) => !entry.startsWith('```'));
+async function readLines(path: string): Promise<string[]> {
+  const blocks = [];
+  for await (const { lines } of readBlocks(path)) blocks.push(lines);
+  return blocks.flat();
 }
 
 /**
@@ -21,12 +19,18 @@ async function readEntries(path: string): Promise<string[]> {
  * await readTerms('neutral.txt'); // ['gay', 'african american']
  */
 export async function readTerms(path: string): Promise<string[]> {
-  const terms = (await readEntries(path))
+  const lines = await readLines(path);
+  const terms = lines
+    .filter((line) => !FENCE.test(line))
+    .map((line) => line.replace(COMMENT, '').trim().replace(BULLET, ''))
     .flatMap((entry) => entry.split(/[,;\t]/))
     .map((term) => term.trim().replace(/^["'“‘](.*)["'”’]$/, '$1'))
     .map((term) => term.normalize('NFC').toLowerCase().replace(/\s+/g, ' ').trim())
     .filter(Boolean);
   if (/\.[ct]sv$/i.test(path) && HEADER.test(terms[0])) terms.shift();
-  if (terms.length === 0) throw new InputError(`${nameOf(path)} has no terms. Write one on each line.`);
-  return [...new Set(terms)];
+  if (terms.length > 0) return [...new Set(terms)];
+  const fix = lines.some((line) => COMMENT.test(line))
+    ? 'All of its lines are commented out: remove the "#" before each term that you want.'
+    : 'Write one on each line.';
+  throw new InputError(`${nameOf(path)} has no terms. ${fix}`);
 }

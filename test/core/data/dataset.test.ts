@@ -60,6 +60,31 @@ test('--labels picks and renames columns', async () => {
   await expect(read('id', [1])).rejects.toThrow(/no label column/);
 });
 
+test.each<[(string | number)[], string | undefined, number[]]>([
+  [['WAHR', 'FALSCH', ''], undefined, [1, 0, NaN]],
+  [['x', '', ' X'], undefined, [1, 0, 1]],
+  [[1, 0, 'true', 0.25, ''], 'status:0=toxic', [0, 1, 0, 0.75, NaN]],
+  [[1, 0, 'spam', 'Trash'], 'status:spam+trash=toxic', [0, 0, 1, 1]],
+  [[1, -1, 2], 'status:-1=toxic', [0, 1, 0]],
+  [['gone', ''], 'status:gone=toxic', [1, 0]],
+])('reads the cells %j with --labels %s', async (cells, asked, targets) => {
+  expect((await read('Status', cells, { labels: asked ? [asked] : [] })).targets.flat()).toEqual(targets);
+});
+
+test('for classes that a model lacks, the message gives the --labels that works', async () => {
+  const cells = ['approved', 'removed', 'approved', 'Removed'];
+  const options = { ...TOXICITY, knownHead: 'sigmoid' as const };
+  const { message } = await read('Mod Status', cells, options).catch((error) => error);
+  const labels = [message.split('--labels ')[1]];
+  expect(await read('Mod Status', cells, { ...options, labels })).toMatchObject({
+    labels: ['toxic'],
+    targets: [[0], [1], [0], [1]],
+  });
+  await expect(read('a', cells, { labels: ['a:gone=toxic'] })).rejects.toThrow(
+    /no "gone".* approved, removed/,
+  );
+});
+
 test("columns take a model's spelling and order", async () => {
   expect(await read('Severe Toxic,isToxic', ['0,1'], TOXICITY)).toMatchObject({
     labels: ['toxic', 'severe_toxic'],

@@ -21,6 +21,11 @@ const CLEAN = 'id,text\n1,"hi, you"\n2,naïve\n';
 test.each<[string, string, string | Uint8Array]>([
   ['commas', 'a.csv', CLEAN],
   ['semicolons', 'a.csv', 'id;text\n1;hi, you\n2;naïve'],
+  ['pipes', 'a.csv', 'id|text\n1|hi, you\n2|naïve'],
+  ['ids under the name of a text', 'a.csv', 'Comment,Post\n17,"hi, you"\nc18,naïve\n'],
+  ['the same in JSON Lines', 'a.jsonl', '{"comment":1,"raw":"hi, you"}\n{"comment":2,"raw":"naïve"}'],
+  ['a text beside its parent', 'a.csv', 'post,text\na b,"hi, you"\na b,naïve\n'],
+  ['a name of two words', 'a.csv', CLEAN.replace('text', 'Post Content')],
   ['tabs in a .txt file', 'a.txt', 'id\ttext\n1\thi, you\n2\tnaïve\n'],
   ['a byte-order mark and CRLF', 'a.csv', '\ufeff"text",id\r\n"hi, you",1\r\nnaïve,2\r\n'],
   ['CR and mixed line ends', 'a.csv', 'id,text\r1,"hi, you"\r\n2,naïve\n'],
@@ -99,7 +104,15 @@ test.each<[string, string, string | Uint8Array, RegExp]>([
   ['an unclosed quote', 'a.csv', 'id,text\n1,a\n2,"b\n3,c\n', /line 3: a quote/],
   ['a quote that swallows rows', 'a.csv', 'id,text\n1,"b\n2,c\n3,say "d" now\n', /line 2: a quote/],
   ['broken JSON', 'a.jsonl', '{"text":"a"}\n{"text":\n', /line 2: .* not JSON/],
-  ['a JSON array', 'a.json', '[{"text":"a"}]', /line 1: .* an array/],
+  ['a JSON array', 'a.json', '[{"text":"a"}]', /JSON array.* jq -c/],
+  ['an indented array with no extension', 'export', '[\n  {\n    "text": "a"\n  }\n]', /JSON array.* jq -c/],
+  [
+    'two columns of words',
+    'a.csv',
+    'Comment,Post\nhi,ho\n',
+    /could be the text: Comment, Post.*--text-column/,
+  ],
+  ['ids for a text', 'a.csv', 'Comment,Said\n1,hi you\n2,ho\n', /no words .* "Comment".*--text-column/],
   ['an object with no text', 'a.jsonl', '{"text":"a"}\n{"id":2}\n', /line 2: .* no "text"/],
   ['a text past the limit', 'a.txt', `a\n${'é'.repeat(60_000)}`, /line 2: the text is 120000 bytes/],
   ['a line with no end', 'a.txt', 'a'.repeat(3_000_000), /line 1: .* limit/],
@@ -135,5 +148,5 @@ test('reads terms as people type them', async () => {
     'deaf',
     'naïve',
   ]);
-  await expect(readTerms(file('terms.txt', '# none\n'))).rejects.toThrow(/no terms/);
+  await expect(readTerms(file('terms.txt', '# none\n'))).rejects.toThrow(/no terms.* commented out/);
 });
