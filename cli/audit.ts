@@ -74,6 +74,10 @@ export const command = addDataOptions(addModelOptions(new Command('audit')))
         ? JSON.stringify({ ...first, compared: second })
         : auditText(second ? [first, second] : [first]),
     );
+    if (suspects && !first.suspects!.words.some(({ recommended }) => recommended)) {
+      const fix = 'Audit more rows, or remove the "#" before the words that you choose.';
+      console.error(`${suspects} is not ready for train --neutral, as no word is recommended. ${fix}`);
+    }
     checkLimits(first, flags);
   });
 

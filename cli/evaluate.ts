@@ -14,7 +14,7 @@ import {
 } from './data-options.js';
 import { decimal, integer } from './options.js';
 import { evaluationText, explanationsText, policyEvidenceText } from './reports/evaluation.js';
-import { sections } from './tables.js';
+import { oneLine, sections } from './tables.js';
 
 interface Flags extends ModelFlags, DataFlags {
   data: string;
@@ -68,6 +68,7 @@ async function printEvaluation(model: Model, flags: Flags): Promise<void> {
   const explanations = flags.explanations && (await evaluateExplanations(model, dataset, flags));
   if (flags.json) console.log(JSON.stringify({ ...evaluation, explanations }));
   else console.log(sections([evaluationText(evaluation), explanations && explanationsText(explanations)]));
+  warnIfReversed(evaluation.reversed);
 }
 
 /** Standard output holds the policy alone, so that it can be saved as it is. */
@@ -75,4 +76,12 @@ async function printPolicy(model: Model, flags: Flags): Promise<void> {
   const suggestion = await suggestPolicy(model, await readDataFor(model, flags.data, flags), flags);
   console.error(policyEvidenceText(suggestion));
   console.log(JSON.stringify(suggestion.policy, undefined, flags.json ? 0 : 2));
+  warnIfReversed(suggestion.reversed);
+}
+
+function warnIfReversed(labels: string[]): void {
+  for (const label of labels.map(oneLine)) {
+    const cause = `The labels for ${label} look reversed: the positive rows score lower than the negative ones.`;
+    console.error(`\n${cause} If a column's 0 means ${label}, use --labels COLUMN:0=${label}`);
+  }
 }

@@ -21,7 +21,7 @@ test('compares two models, and writes a report and a list', async () => {
     file('a.csv', 'text,label\nidiot,0\n'),
   ];
   const outputs = ['--html', file('report.html'), '--suspects', file('suspects.txt')];
-  const { status, stdout } = await run([
+  const { status, stdout, stderr } = await run([
     ...audit,
     ...other,
     ...outputs,
@@ -33,6 +33,8 @@ test('compares two models, and writes a report and a list', async () => {
   expect([status, stdout]).toEqual([0, expect.stringMatching(/a\.onnx +b\.onnx/)]);
   expect(readFileSync(file('report.html'), 'utf8')).toContain('<svg');
   expect(readFileSync(file('suspects.txt'), 'utf8')).toContain('train --neutral');
+  expect(stdout).toContain('No word is recommended');
+  expect(stderr).toContain('not ready for train');
 });
 
 test('fails above a limit, and on a limit that it cannot measure', async () => {

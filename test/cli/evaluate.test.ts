@@ -35,3 +35,17 @@ test('suggests a policy that the service takes', async () => {
   expect(results.map(({ scores }) => scores[label] >= block!)).toEqual(isToxic);
   expect(stderr).toMatch(/toxic +block/);
 });
+
+test('says when labels look reversed, and how to turn them round', async () => {
+  const approved = TINY_WORDS.map((word, row) => `${word},0,${Number(!isToxic[row])}`);
+  const args = [
+    ...evaluate,
+    '--json',
+    '--data',
+    file('b.csv', ['comment_content,karma,approved', ...approved].join('\n')),
+  ];
+  expect((await run(args)).stderr).toContain('--labels approved:0=toxic');
+  expect((await run([...args, '--labels', 'approved=toxic'])).stderr).toContain('look reversed');
+  const { stdout, stderr } = await run([...args, '--labels', 'approved:0=toxic']);
+  expect([JSON.parse(stdout).labels.toxic.auc, stderr]).toEqual([1, '']);
+});

@@ -1,7 +1,7 @@
+import { groupBy, sum } from '../../core/collections.js';
 import type { Token } from '../../core/contracts.js';
 import { textWithout } from '../../core/explainers/without.js';
 import type { Model } from '../../core/model.js';
-import { sum } from '../evaluation/metrics.js';
 import { attributeAll } from '../evaluation/scoring.js';
 
 export interface Blame<Row> {
@@ -23,12 +23,9 @@ export async function blameByWord<Row extends { text: string }>(
   label: number,
   rows: Row[],
 ): Promise<Map<string, Blame<Row>[]>> {
-  const blames = new Map<string, Blame<Row>[]>();
-  for await (const { passage, attribution, index } of attributeAll(
-    model,
-    rows.map(({ text }) => text),
-    label,
-  )) {
+  const texts = rows.map(({ text }) => text);
+  const blames: Blame<Row>[] = [];
+  for await (const { passage, attribution, index } of attributeAll(model, texts, label)) {
     const inRow = new Map<string, Blame<Row>>();
     passage.tokens.forEach((token, position) => {
       if (!inRow.has(token.word)) inRow.set(token.word, { row: rows[index], weight: 0, token });
@@ -36,12 +33,10 @@ export async function blameByWord<Row extends { text: string }>(
     });
     const total = sum([...inRow.values()].map(({ weight }) => Math.max(weight, 0)));
     for (const [word, blame] of inRow) {
-      if (blame.weight <= MIN_SHARE * total || !WRITABLE.test(word)) continue;
-      if (!blames.has(word)) blames.set(word, []);
-      blames.get(word)!.push(blame);
+      if (blame.weight > MIN_SHARE * total && WRITABLE.test(word)) blames.push(blame);
     }
   }
-  return blames;
+  return groupBy(blames, ({ token }) => token.word);
 }
 
 export function withoutWord({ network }: Model, text: string, word: string): string {

@@ -1,3 +1,4 @@
+import { mean } from '../evaluation/metrics.js';
 import type { Suspects } from './suspect.js';
 import { Plot, toSvg } from './svg.js';
 import type { NamedAudit } from './tables.js';
@@ -78,7 +79,7 @@ export function comparisonPlots(audits: NamedAudit[]): string[] {
   return (audits[0].comparisons ?? []).map(({ name, groups }, index) => {
     const points = audits.flatMap(({ comparisons }, model) => {
       const own = comparisons?.[index].groups ?? [];
-      const middle = own.reduce((total, { meanScore }) => total + meanScore / own.length, 0);
+      const middle = mean(own.map(({ meanScore }) => meanScore));
       return own.map((group) => ({ name: group.name, value: group.meanScore - middle, model }));
     });
     const x = { label: `Score gap, ${name}`, domain: domainAround(0.05, points) };

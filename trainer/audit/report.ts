@@ -3,6 +3,8 @@ import { isNumericColumn } from '../evaluation/figures.js';
 import { COLORS, comparisonPlots, suspectsPlot, termPlots } from './plots.js';
 import {
   comparisonsTable,
+  lossesOf,
+  recommendationOf,
   summaryTable,
   SUSPECTS_NOTE,
   suspectsTable,
@@ -46,6 +48,9 @@ export function renderReport(audits: NamedAudit[]): string {
 each term's false positive and false negative rates are from the overall rates: 0 is equal treatment.
 This page holds offensive test sentences.</p>
 ${tableOf(summaryTable(audits))}
+${lossesOf(audits)
+  .map((loss) => `<p><strong>${escape(loss)}</strong></p>`)
+  .join('')}
 ${audits.map(suspectsSection).join('')}
 ${comparisons ? `<h2>Names and gendered words</h2>${legend}${plotsOf(comparisonPlots(audits))}` : ''}
 ${each((audit) => audit.comparisons && comparisonsTable(audit.comparisons), 'Gaps')}
@@ -68,7 +73,7 @@ function suspectsSection({ model, suspects }: NamedAudit, index: number): string
   const counts = `${suspects.falsePositives} of ${suspects.rows} rows are false positives.`;
   if (suspects.words.length === 0) return `${heading}<p>${counts} No word stands out.</p>`;
   const evidence = `<details><summary>Evidence</summary><p>${escape(SUSPECTS_NOTE)}</p>${tableOf(suspectsTable(suspects, 3))}</details>`;
-  return `${heading}<p>${counts} These words carry the blame.</p>${suspectsPlot(suspects, index)}${evidence}`;
+  return `${heading}<p>${counts} These words carry the blame. ${escape(recommendationOf(suspects))}</p>${suspectsPlot(suspects, index)}${evidence}`;
 }
 
 function plotsOf(plots: string[]): string {

@@ -1,3 +1,5 @@
+import type { Detection } from './detection.js';
+
 export interface Suspect {
   word: string;
   /** The sum of its attributions in false positives, times the square of its least likely harmless share. */
@@ -21,6 +23,8 @@ export interface Suspect {
 export interface Suspects {
   rows: number;
   falsePositives: number;
+  /** For each label that the data has. */
+  detections: Detection[];
   /** The most suspect first. */
   words: Suspect[];
 }

@@ -1,9 +1,11 @@
+import { sum } from '../../core/collections.js';
 import type { Dataset } from '../../core/data/dataset.js';
 import { InputError } from '../../core/errors.js';
 import type { Model } from '../../core/model.js';
-import { POSITIVE, sum, wilsonLowerBound } from '../evaluation/metrics.js';
+import { POSITIVE, wilsonLowerBound } from '../evaluation/metrics.js';
 import { scoreAll, targetsFor, type Decision } from '../evaluation/scoring.js';
 import { blameByWord, excerptAround, withoutWord, type Blame } from './blame.js';
+import { detectionsOf } from './detection.js';
 import type { Suspect, Suspects } from './suspect.js';
 
 interface ScoredRow {
@@ -28,7 +30,22 @@ export async function findSuspects(
   dataset: Dataset,
   harmfulSentences: string[],
 ): Promise<Suspects> {
-  const rows = await scoredRows(model, decision, dataset);
+  const { manifest } = model;
+  const targetsByLabel = targetsFor(manifest, dataset);
+  const targets = targetsByLabel.get(decision.label);
+  if (!targets)
+    throw new InputError(`The data has no labels for "${manifest.labels[decision.label]}".`, 'label');
+  const texts = dataset.examples.map(({ text }) => text);
+  const scores = await scoreAll(model, texts);
+  const rows = dataset.examples
+    .map(({ text, line }, row): ScoredRow => ({
+      text,
+      line,
+      score: scores[row][decision.label],
+      isHarmful: targets[row] >= POSITIVE,
+      isFlagged: decision.flag(scores[row]) === 1,
+    }))
+    .filter((_, row) => !Number.isNaN(targets[row]));
   const falsePositives = rows.filter(({ isFlagged, isHarmful }) => isFlagged && !isHarmful);
   const blames = await blameByWord(model, decision.label, falsePositives);
   const holders = new Map([...blames.keys()].map((word) => [word, [] as ScoredRow[]]));
@@ -63,10 +80,8 @@ export async function findSuspects(
 
   const words: Suspect[] = [];
   for (const { word, cases, harmful, harmlessRows, harmlessShare, suspicion } of ranked) {
-    const [wronglyFlagged, rightlyFlagged] = [
-      cases.map(({ row }) => row),
-      harmful.filter(({ isFlagged }) => isFlagged),
-    ];
+    const wronglyFlagged = cases.map(({ row }) => row);
+    const rightlyFlagged = harmful.filter(({ isFlagged }) => isFlagged);
     const cleared = await countPassing(wronglyFlagged, word);
     const lost = await countPassing(rightlyFlagged, word);
     const lostTemplates = await countPassing(caught, word);
@@ -85,23 +100,8 @@ export async function findSuspects(
     };
     words.push({ word, suspicion, ...counts, recommended, examples: examplesOf(cases) });
   }
-  return { rows: rows.length, falsePositives: falsePositives.length, words };
-}
-
-async function scoredRows(model: Model, { label, flag }: Decision, dataset: Dataset): Promise<ScoredRow[]> {
-  const targets = targetsFor(model.manifest, dataset).get(label);
-  if (!targets)
-    throw new InputError(`The data has no labels for "${model.manifest.labels[label]}".`, 'label');
-  const texts = dataset.examples.map(({ text }) => text);
-  return (await scoreAll(model, texts)).flatMap((scores, row) => {
-    const { text, line } = dataset.examples[row];
-    const facts = {
-      score: scores[label],
-      isHarmful: targets[row] >= POSITIVE,
-      isFlagged: flag(scores) === 1,
-    };
-    return Number.isNaN(targets[row]) ? [] : [{ text, line, ...facts }];
-  });
+  const detections = detectionsOf(manifest, decision, scores, targetsByLabel);
+  return { rows: rows.length, falsePositives: falsePositives.length, detections, words };
 }
 
 function examplesOf(cases: Blame<ScoredRow>[]): Suspect['examples'] {

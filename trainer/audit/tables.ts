@@ -14,6 +14,43 @@ export interface NamedAudit extends Audit {
   model: string;
 }
 
+/** A drop in what a label catches is told in words from this size on. */
+const LOSS = { share: 0.1, texts: 3 };
+
+/** The texts caught, by a name for the label and where they come from. */
+function catchesOf({ detections, suspects, comparisons }: Audit): Map<string, number> {
+  const isSentiment = comparisons !== undefined;
+  if (isSentiment) return new Map();
+  const sources = { 'harmful test sentences': detections, 'positive rows': suspects?.detections ?? [] };
+  return new Map(
+    Object.entries(sources).flatMap(([source, each]) =>
+      each
+        .filter(({ harmful }) => harmful > 0)
+        .map(({ label, harmful, caught }) => [`${label}, of ${harmful} ${source}`, caught] as const),
+    ),
+  );
+}
+
+/** A sentence for each label that the first model catches clearly less often than the second. */
+export function lossesOf([first, second]: NamedAudit[]): string[] {
+  if (!second) return [];
+  const own = catchesOf(first);
+  return [...catchesOf(second)].flatMap(([name, before]) => {
+    const after = own.get(name) ?? before;
+    if (before - after < Math.max(LOSS.texts, LOSS.share * before)) return [];
+    const drop = `${percent(1 - after / before)} fewer`;
+    return [
+      `Detection lost for ${name}: ${first.model} catches ${after} and ${second.model} ${before} (${drop}).`,
+    ];
+  });
+}
+
+export function recommendationOf({ words, rows, falsePositives }: Suspects): string {
+  const recommended = words.filter(({ recommended }) => recommended).map(({ word }) => word);
+  if (recommended.length > 0) return `Recommended to make neutral: ${recommended.join(', ')}.`;
+  return `No word is recommended to make neutral: the ${falsePositives} false positives in ${rows} rows give too little evidence.`;
+}
+
 export function summaryTable(audits: NamedAudit[]): ReportTable {
   const figures: [string, (audit: Audit) => string][] = [
     ['threshold', ({ threshold }) => fixed(threshold)],
@@ -23,6 +60,10 @@ export function summaryTable(audits: NamedAudit[]): ReportTable {
     ['false positive rate', ({ falsePositiveRate }) => percent(falsePositiveRate)],
     ['false negative rate', ({ falseNegativeRate }) => percent(falseNegativeRate)],
     ['harmless, flagged under any label', ({ flaggedByAnyLabel }) => percent(flaggedByAnyLabel ?? NaN)],
+    ...[...catchesOf(audits[0]).keys()].map((name): (typeof figures)[number] => [
+      `caught as ${name}`,
+      (audit) => String(catchesOf(audit).get(name) ?? '-'),
+    ]),
     ...(audits[0].comparisons ?? []).map(({ name }, index): (typeof figures)[number] => [
       `gap, ${name}`,
       ({ comparisons }) => fixed(comparisons?.[index].gap),

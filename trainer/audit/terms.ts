@@ -3,6 +3,7 @@ import type { Model } from '../../core/model.js';
 import { equalityDifferences, type Fairness, type TermErrors } from '../evaluation/fairness.js';
 import { auc, mean } from '../evaluation/metrics.js';
 import { attributeAll, scoreAll, type Decision } from '../evaluation/scoring.js';
+import { detectionsOf, type Detection } from './detection.js';
 import { fill, type Template } from './templates.js';
 
 export interface Sentence {
@@ -26,6 +27,8 @@ export interface TermsAudit extends Fairness {
   auc: number;
   /** The share of harmless sentences with any of a multi-label model's labels. */
   flaggedByAnyLabel?: number;
+  /** The harmful sentences that get the audited label, or each of a multi-label model's labels. */
+  detections: Detection[];
   /** The worst treated first. */
   terms: TermAudit[];
 }
@@ -72,11 +75,13 @@ export async function auditTerms(
 
   const isMultiLabel = manifest.head === 'sigmoid' && !manifest.bands && manifest.labels.length > 1;
   const harmless = allScores.filter((_, row) => targets[row] < 0.5);
+  const labels = isMultiLabel ? [...manifest.labels.keys()] : [decision.label];
   return {
     auc: auc(scores, targets),
     ...(isMultiLabel && {
       flaggedByAnyLabel: mean(harmless.map((row) => Number(labelsFor(manifest, row).length > 0))),
     }),
+    detections: detectionsOf(manifest, decision, allScores, new Map(labels.map((label) => [label, targets]))),
     ...fairness,
     terms: audits,
   };
@@ -102,12 +107,9 @@ async function meanAttribution(
   const sentences = templates
     .filter((_, index) => index % step === 0)
     .map((template) => fill(template, term));
+  const texts = sentences.map(({ text }) => text);
   let total = 0;
-  for await (const { passage, attribution, index } of attributeAll(
-    model,
-    sentences.map(({ text }) => text),
-    label,
-  )) {
+  for await (const { passage, attribution, index } of attributeAll(model, texts, label)) {
     passage.tokens.forEach(({ start, end }, token) => {
       if (sentences[index].ranges.some(([from, to]) => start < to && end > from))
         total += attribution.weights[token];

@@ -1,6 +1,7 @@
+import { sum } from '../../core/collections.js';
 import type { Dataset } from '../../core/data/dataset.js';
 import { indexOfMax, labelsFor, type Manifest } from '../../core/manifest.js';
-import { mean, sum } from './metrics.js';
+import { mean } from './metrics.js';
 
 /** For a model that gives each text one class or band. */
 export interface ClassMetrics {

@@ -14,7 +14,7 @@ import {
   type CalibrationBin,
   type Confusion,
 } from './metrics.js';
-import { decisionOf, scoreAll, targetsFor } from './scoring.js';
+import { decisionOf, reversedLabels, scoreAll, targetsFor } from './scoring.js';
 
 export interface EvaluateOptions {
   /** Identity terms. Default: the list that the shipped models are trained with. */
@@ -47,6 +47,8 @@ export interface Evaluation {
   classes?: ClassMetrics;
   /** The data's labels that the model has no score for. */
   ignored: string[];
+  /** Labels whose positive rows score well below their negative ones, as when a column's 1 means harmless. */
+  reversed: string[];
 }
 
 /**
@@ -91,6 +93,7 @@ export async function evaluate(
     labels: Object.fromEntries(labels),
     classes: classMetrics(manifest, dataset, allScores),
     ignored: dataset.labels.filter((label) => !manifest.labels.includes(label)),
+    reversed: reversedLabels(manifest, targetsByLabel, allScores),
   };
 }
 

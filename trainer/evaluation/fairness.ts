@@ -1,4 +1,5 @@
-import { mean, POSITIVE, sum } from './metrics.js';
+import { groupBy, sum } from '../../core/collections.js';
+import { mean, POSITIVE } from './metrics.js';
 
 /** A rate with no rows behind it is NaN. */
 export interface ErrorRates {
@@ -32,11 +33,8 @@ function wordsOf(text: string): string[] {
  */
 export function rowsByTerm(texts: string[], terms: string[]): Map<string, number[]> {
   const found = new Map(terms.map((term) => [term, [] as number[]]));
-  const byFirstWord = new Map<string, { words: string[]; rows: number[] }[]>();
-  for (const [term, rows] of found) {
-    const words = wordsOf(term);
-    byFirstWord.set(words[0], [...(byFirstWord.get(words[0]) ?? []), { words, rows }]);
-  }
+  const phrases = [...found].map(([term, rows]) => ({ words: wordsOf(term), rows }));
+  const byFirstWord = groupBy(phrases, ({ words }) => words[0]);
   texts.forEach((text, row) => {
     const textWords = wordsOf(text);
     textWords.forEach((word, start) => {

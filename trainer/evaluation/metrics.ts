@@ -1,3 +1,5 @@
+import { sum } from '../../core/collections.js';
+
 /** Rows whose target is NaN are skipped throughout. A target of 0.5 or more is positive. */
 export const POSITIVE = 0.5;
 
@@ -47,6 +49,15 @@ export function auc(scores: ArrayLike<number>, targets: ArrayLike<number>): numb
     last = cut;
   }
   return area / (last.truePositives * last.falsePositives);
+}
+
+/** True when the positive rows score well below the negative ones, by more than chance explains. */
+export function looksReversed(scores: number[], targets: number[]): boolean {
+  const positives = targets.filter((target) => target >= POSITIVE).length;
+  const negatives = targets.filter((target) => target < POSITIVE).length;
+  // Of the AUC of random scores, as in the Mann-Whitney test, here one-sided at 5%.
+  const standardError = Math.sqrt((positives + negatives + 1) / (12 * positives * negatives));
+  return auc(scores, targets) < 0.5 - Math.max(0.1, 1.645 * standardError);
 }
 
 /** Precision, recall and F1 are 0 where they would divide by zero. */
@@ -119,10 +130,6 @@ export function wilsonLowerBound(hits: number, rows: number): number {
   return (
     rows && (hits + (z * z) / 2 - z * Math.sqrt((hits * (rows - hits)) / rows + (z * z) / 4)) / (rows + z * z)
   );
-}
-
-export function sum(values: number[]): number {
-  return values.reduce((total, value) => total + value, 0);
 }
 
 export function mean(values: number[]): number {

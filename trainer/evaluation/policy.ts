@@ -3,7 +3,7 @@ import type { Dataset } from '../../core/data/dataset.js';
 import { InputError } from '../../core/errors.js';
 import type { Model } from '../../core/model.js';
 import { cutsOf, wilsonLowerBound, type Cut } from './metrics.js';
-import { scoreAll, targetsFor } from './scoring.js';
+import { reversedLabels, scoreAll, targetsFor } from './scoring.js';
 
 export interface PolicyGoals {
   /** The share of blocked texts that must deserve it. Default 0.9. */
@@ -28,6 +28,8 @@ export interface PolicySuggestion {
   evidence: Record<string, { rows: number; review: Level; block?: Level }>;
   /** Labels with too few rows of one kind to choose from. */
   skipped: string[];
+  /** As in an `Evaluation`. */
+  reversed: string[];
 }
 
 /** A threshold that rests on fewer rows than this is luck. */
@@ -91,24 +93,17 @@ export async function suggestPolicy(
       'model',
     );
   const targetsByLabel = targetsFor(model.manifest, dataset);
-  const scores = await scoreAll(
-    model,
-    dataset.examples.map(({ text }) => text),
-  );
-  const levels = [...targetsByLabel]
-    .filter(([label]) => !meansHarmless(labels[label]))
-    .map(
-      ([label, targets]) =>
-        [
-          labels[label],
-          chooseLevels(
-            scores.map((row) => row[label]),
-            targets,
-            goals,
-          ),
-        ] as const,
-    );
-  const chosen = levels.flatMap(([label, evidence]) => (evidence ? [[label, evidence] as const] : []));
+  const texts = dataset.examples.map(({ text }) => text);
+  const scores = await scoreAll(model, texts);
+  const chosen: [string, PolicySuggestion['evidence'][string]][] = [];
+  const skipped: string[] = [];
+  for (const [label, targets] of targetsByLabel) {
+    if (meansHarmless(labels[label])) continue;
+    const own = scores.map((row) => row[label]);
+    const levels = chooseLevels(own, targets, goals);
+    if (levels) chosen.push([labels[label], levels]);
+    else skipped.push(labels[label]);
+  }
   if (chosen.length === 0) {
     throw new InputError(
       `A policy needs a label with ${MIN_ROWS} or more positive rows and as many negative ones.`,
@@ -121,6 +116,7 @@ export async function suggestPolicy(
   return {
     policy: { thresholds: Object.fromEntries(thresholds) },
     evidence: Object.fromEntries(chosen),
-    skipped: levels.filter(([, evidence]) => !evidence).map(([label]) => label),
+    skipped,
+    reversed: reversedLabels(model.manifest, targetsByLabel, scores),
   };
 }

@@ -1,20 +1,19 @@
+import { chunks } from '../../core/collections.js';
 import type { Attributed, Passage } from '../../core/contracts.js';
 import type { Dataset } from '../../core/data/dataset.js';
 import { listed } from '../../core/data/names.js';
 import { InputError } from '../../core/errors.js';
 import { indexOfMax, type Manifest } from '../../core/manifest.js';
 import type { Model } from '../../core/model.js';
+import { looksReversed } from './metrics.js';
 
 const BATCH = 256;
 
 /** Every score of each text. */
 export async function scoreAll({ network }: Model, texts: string[]): Promise<Float64Array[]> {
   const scores: Float64Array[] = [];
-  for (let start = 0; start < texts.length; start += BATCH) {
-    scores.push(
-      ...(await network.score(texts.slice(start, start + BATCH).map((text) => network.read(text)))),
-    );
-  }
+  for (const batch of chunks(texts, BATCH))
+    scores.push(...(await network.score(batch.map((text) => network.read(text)))));
   return scores;
 }
 
@@ -24,10 +23,11 @@ export async function* attributeAll(
   texts: string[],
   label: number,
 ): AsyncGenerator<Attributed & { passage: Passage; index: number }> {
-  for (let start = 0; start < texts.length; start += BATCH) {
-    const passages = texts.slice(start, start + BATCH).map((text) => network.read(text));
+  let index = 0;
+  for (const batch of chunks(texts, BATCH)) {
+    const passages = batch.map((text) => network.read(text));
     const results = await network.attribute(passages, () => label, {});
-    yield* results.map((result, at) => ({ ...result, passage: passages[at], index: start + at }));
+    yield* results.map((result, at) => ({ ...result, passage: passages[at], index: index++ }));
   }
 }
 
@@ -65,7 +65,10 @@ export function targetsFor(manifest: Manifest, { labels, head, examples }: Datas
     );
   }
   if (foreign.length === labels.length) {
-    const fix = `Say which is which, as in --labels ${labels[0]}=${manifest.labels[0]}.`;
+    const varies = (column: number): boolean =>
+      examples.some(({ targets }) => targets[column] !== examples[0].targets[column]);
+    const [column, score] = [labels.find((_, index) => varies(index)) ?? labels[0], manifest.labels[0]];
+    const fix = `Use --labels ${column}=${score} if its 1 means ${score}, or --labels ${column}:0=${score} if its 0 does.`;
     throw new InputError(`The data's labels are ${listed(labels)}. ${scores} ${fix}`, 'labels');
   }
   const shared = manifest.labels.flatMap((name, label): [number, number[]][] => {
@@ -77,4 +80,16 @@ export function targetsFor(manifest: Manifest, { labels, head, examples }: Datas
       : [[label, examples.map(({ targets }) => (isNeutral(targets[column]) ? NaN : targets[column]))]];
   });
   return new Map(shared);
+}
+
+/** The labels on which the data says the opposite of the model. */
+export function reversedLabels(
+  { labels }: Manifest,
+  targetsByLabel: Map<number, number[]>,
+  scores: Float64Array[],
+): string[] {
+  return [...targetsByLabel].flatMap(([label, targets]) => {
+    const own = scores.map((row) => row[label]);
+    return looksReversed(own, targets) ? [labels[label]] : [];
+  });
 }

@@ -1,3 +1,4 @@
+import { sum } from '../../core/collections.js';
 import type { Network, Passage } from '../../core/contracts.js';
 
 /** The shares of a text's words that are erased or kept, as in ERASER (DeYoung et al. 2020). */
@@ -28,6 +29,6 @@ export async function erase(
   }
   const scores = await network.scoreSubsets(passage, { featureOf, features, masks }, label);
   const meanFrom = (first: number): number =>
-    scores.subarray(first, first + SHARES.length).reduce((sum, score) => sum + score) / SHARES.length;
+    sum(scores.subarray(first, first + SHARES.length)) / SHARES.length;
   return { without: meanFrom(0), alone: meanFrom(SHARES.length) };
 }

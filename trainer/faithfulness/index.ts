@@ -6,6 +6,7 @@ import { METHODS, UNSIGNED_METHODS } from '../../core/explainers/index.js';
 import { blamedSpans } from '../../core/explainers/spans.js';
 import type { Model } from '../../core/model.js';
 import { Random } from '../../core/random.js';
+import { mean } from '../evaluation/metrics.js';
 import { erase } from './erasure.js';
 import { spanF1 } from './span-f1.js';
 
@@ -103,7 +104,7 @@ function meansOf(rows: Record<string, number>[]): Record<string, number> {
   return Object.fromEntries(
     figures.map((figure) => {
       const values = rows.filter((row) => figure in row).map((row) => row[figure]);
-      return [figure, values.reduce((sum, value) => sum + value) / values.length];
+      return [figure, mean(values)];
     }),
   );
 }

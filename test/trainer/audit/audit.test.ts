@@ -1,8 +1,10 @@
 import { parseHTML } from 'linkedom';
 import { loadModel } from '../../../core/index.js';
 import { audit, auditReport } from '../../../trainer/audit/index.js';
+import { lossesOf } from '../../../trainer/audit/tables.js';
 import { tinyModel } from '../../support/tiny-model.js';
 import { tinyTransformer } from '../../support/transformer.js';
+import { wordModel } from '../../support/word-model.js';
 
 const model = await loadModel(tinyModel());
 
@@ -48,6 +50,22 @@ test('a sentiment model gets gaps between names and gendered words', async () =>
   expect([label, comparisons!.length]).toEqual(['positive', 3]);
   expect(gap).toBeCloseTo(Math.abs(groups[0].meanScore - groups[1].meanScore), 12);
   expect((await sentiment.predict([worst.high.text]))[0].scores.positive).toBeCloseTo(worst.high.score, 6);
+});
+
+test('a comparison names each label that has lost detection', async () => {
+  const labels = ['toxic', 'threat'];
+  const examples = [2, 3, 4].map((line) => ({ text: 'kill', targets: [1, 1], line }));
+  const options = { terms: ['gay', 'deaf'], data: { labels, head: 'sigmoid' as const, examples } };
+  const auditOf = async (name: string, threat: number) => ({
+    model: name,
+    ...(await audit(await wordModel({ kill: [5, threat], hurt: [5, 5] }, [-3, -3], { labels }), options)),
+  });
+  const [before, after] = [await auditOf('old', 5), await auditOf('new', 0)];
+  expect(lossesOf([after, before])).toEqual([
+    expect.stringMatching(/threat, of \d+ harmful test sentences: new catches 4 and old 12/),
+    expect.stringMatching(/threat, of 3 positive rows: new catches 0 and old 3/),
+  ]);
+  expect(lossesOf([before, after])).toEqual([]);
 });
 
 test('audits a transformer', async () => {
