@@ -17,6 +17,7 @@ import { indexOfMax, labelsFor, type Manifest } from './manifest.js';
 import { rounded, type ExplainedPrediction, type Explanation, type Prediction } from './results.js';
 
 const neighborsSchema = z.object({ limit: wholeNumber(1, 1000) });
+const EXPLAIN_OPTIONS = ['methods', 'label', 'signal', ...METHODS];
 
 export interface ExplainOptions extends MethodOptions {
   /** Default `['ig']`. */
@@ -53,6 +54,12 @@ export class Model {
    * result.explanations.ig?.tokens; // [..., { text: 'idiot', start: 11, end: 16, weight: 0.8 }]
    */
   async explain(texts: string[], options: ExplainOptions = {}): Promise<ExplainedPrediction[]> {
+    const unknown = Object.keys(options).find((key) => !EXPLAIN_OPTIONS.includes(key));
+    if (unknown !== undefined)
+      throw new InputError(
+        `${unknown} is not an option. explain takes ${EXPLAIN_OPTIONS.join(', ')}.`,
+        unknown,
+      );
     const methods = this.checkMethods(options.methods ?? ['ig']);
     const subject = this.subject(texts, options.label, options.signal);
 

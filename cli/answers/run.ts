@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { totalmem } from 'node:os';
 import chalk from 'chalk';
 import type { Command } from 'commander';
+import { chunks } from '../../core/collections.js';
 import { STANDARD_INPUT } from '../../core/data/lines.js';
 import { openTable, type Row, type Table } from '../../core/data/table.js';
 import { InputError } from '../../core/errors.js';
@@ -33,6 +34,8 @@ export interface AnswerFlags extends ModelFlags, FileFlags {
 }
 
 const LOOKS_LIKE_A_FILE = /^\S+\.([ct]sv|jsonl|txt|gz)$/i;
+const OTHER_FORMAT =
+  /\.(xls[xmb]?|ods|numbers|tsv|parquet|arrow|db|sqlite3?|xml|ya?ml|html?|pdf|docx?|gz|bz2|xz|zst|zip)$/i;
 const BYTES_PER_WORKER = 2 ** 29;
 
 /** Each holds a copy of the model, so a small container gets few however many cores it sees. */
@@ -84,6 +87,11 @@ export async function answerAll(
 }
 
 function outputOf({ json, csv, out = '' }: AnswerFlags): Job['output'] {
+  const [other] = OTHER_FORMAT.exec(out) ?? [];
+  if (other)
+    throw new InputError(
+      `--out cannot write ${other} files. Use .csv, which spreadsheets open, .jsonl or .txt.`,
+    );
   if (json || csv) return json ? 'json' : 'csv';
   return /\.csv$/i.test(out) ? 'csv' : /\.(jsonl?|ndjson)$/i.test(out) ? 'json' : 'text';
 }
@@ -119,7 +127,5 @@ async function answerFile(model: Model, job: Job, flags: AnswerFlags, write: Wri
 }
 
 async function* sliced({ batches }: Table, size: number): AsyncGenerator<Row[]> {
-  for await (const rows of batches) {
-    for (let start = 0; start < rows.length; start += size) yield rows.slice(start, start + size);
-  }
+  for await (const rows of batches) yield* chunks(rows, size);
 }

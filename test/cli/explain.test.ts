@@ -50,3 +50,14 @@ test('lists neighbours', async () => {
   const { stdout } = await run(['neighbors', ...withModel, 'idiot', '--limit', '3', '--json']);
   expect(JSON.parse(stdout)).toEqual({ neighbors: await model.neighbors('idiot', 3) });
 });
+
+test('says when a word is unknown to the model', async () => {
+  const { stderr } = await run(['neighbors', ...withModel, 'idiot zorbo']);
+  expect(stderr).toMatch(/^The model does not know "zorbo".*\n$/);
+});
+
+test('the library refuses an option that it does not know', async () => {
+  await expect(model.explain(['hi'], { method: 'lime' } as object)).rejects.toThrow(
+    /method is not an option.* methods/,
+  );
+});

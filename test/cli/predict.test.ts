@@ -46,6 +46,12 @@ test('never spoils its input, or an earlier result', async () => {
   expect(readFileSync(earlier, 'utf8')).toBe('kept');
 });
 
+test('refuses to write a format that it lacks', async () => {
+  expect((await run([...predict, 'hi', '--out', file('s.xlsx')])).stderr).toMatch(
+    /cannot write .xlsx.* Use .csv/,
+  );
+});
+
 test('shows text as text, and says when it cannot read the language', async () => {
   const { stdout } = await run(predict, {
     input: 'a \u001b[2J day\n这是一个关于天气的中文句子我们今天去公园散步\n',
