@@ -85,9 +85,17 @@ export class Tokenizer {
   private readWord(piece: string, start: number, tokens: VocabularyToken[]): void {
     const word = normalize(piece);
     const known = this.ids.has(word) ? word : (respell(word, this.idOf) ?? this.typos.correct(word));
-    const parts = known || PLAIN_WORD.test(piece) ? undefined : this.knownParts(piece, start);
+    const split = PLAIN_WORD.test(piece) ? this.gluedParts : this.knownParts;
+    const parts = known ? undefined : split.call(this, piece, start);
     if (parts) for (const part of parts) tokens.push(part);
     else tokens.push(this.token(piece, start, known ?? word));
+  }
+
+  private gluedParts(piece: string, start: number): VocabularyToken[] | undefined {
+    const at = this.typos.missingSpace(piece);
+    if (at === undefined) return undefined;
+    const parts = [piece.slice(0, at), piece.slice(at)];
+    return parts.map((part, index) => this.token(part, start + index * at, part.toLowerCase()));
   }
 
   /** Symbols or invisible characters may join whole words: "stop!you", "@name". */
@@ -102,18 +110,21 @@ export class Tokenizer {
   }
 
   private joinSpacedLetters(tokens: VocabularyToken[], text: string): VocabularyToken[] {
-    const runs: VocabularyToken[][] = [];
-    tokens.forEach((token, index) => {
-      const previous = tokens[index - 1];
-      const continues =
-        index > 0 &&
-        SPACED_LETTER.test(previous.text) &&
-        SPACED_LETTER.test(token.text) &&
-        LETTER_GAP.test(text.slice(previous.end, token.start));
-      if (continues) runs[runs.length - 1].push(token);
-      else runs.push([token]);
-    });
-    return runs.flatMap((run) => (run.length >= MIN_SPACED_LETTERS ? this.joined(run, text, 0) : run));
+    const isLetter = ({ text }: Token): boolean => text.length <= 2 && SPACED_LETTER.test(text);
+    const continues = (at: number): boolean =>
+      at < tokens.length &&
+      isLetter(tokens[at - 1]) &&
+      isLetter(tokens[at]) &&
+      LETTER_GAP.test(text.slice(tokens[at - 1].end, tokens[at].start));
+    const result: VocabularyToken[] = [];
+    for (let from = 0; from < tokens.length;) {
+      let to = from + 1;
+      while (continues(to)) to++;
+      const run = tokens.slice(from, to);
+      for (const word of run.length < MIN_SPACED_LETTERS ? run : this.joined(run, text, 0)) result.push(word);
+      from = to;
+    }
+    return result;
   }
 
   /** @param text holds the fragments, and itself starts at `offset` */

@@ -3,8 +3,12 @@ import type { RankOf } from './spelling.js';
 /** Only frequent words are worth guessing: a rare one is no likelier than an unknown name. */
 const FREQUENT_WORDS = 10_000;
 const LENGTH = { least: 4, most: 16 };
+/** Any two words would also split names and compounds, so one must be among the very commonest. */
+const COMMONEST_WORDS = 100;
+const MAX_GLUED_LENGTH = 24;
+const CAPITALISED = /^[A-Z][a-z]/;
 
-/** Restores frequent words that lost a letter, or had two letters change places. */
+/** Restores frequent words that lost a letter or a space, or had two letters change places. */
 export class Typos {
   private byShortened?: Map<string, string>;
 
@@ -22,6 +26,21 @@ export class Typos {
       if (rank > 0 && rank < (best ? this.rankOf(best) : FREQUENT_WORDS)) best = swapped;
     }
     return best;
+  }
+
+  /** Where a space was left out between a very common word and a frequent one, as in "youidiot". */
+  missingSpace(written: string): number | undefined {
+    if (written.length > MAX_GLUED_LENGTH) return undefined;
+    const word = written.toLowerCase();
+    // Too many names start or end with "an", "in" or "on".
+    const shortest = CAPITALISED.test(written) ? 3 : 2;
+    for (let at = 1; at <= word.length - shortest; at++) {
+      const parts = [word.slice(0, at), word.slice(at)];
+      if (at < shortest && parts[0] !== 'i') continue;
+      const [common, other] = parts.map(this.rankOf).sort((a, b) => a - b);
+      if (common > 0 && common < COMMONEST_WORDS && other < FREQUENT_WORDS) return at;
+    }
+    return undefined;
   }
 
   /** The first and last letters stay: without them, a word is more often another word. */

@@ -19,6 +19,7 @@ test.each([
   'you are an id*ot',
   'you are an idot',
   'you are an idoit',
+  'Youare anidiot',
   'you аrе аn іdіоt',
   'you are an id\u200bio\u200bt',
   'you\u200bare\u200ban\u200bidiot',
@@ -35,6 +36,7 @@ test.each([
 
 test.each([
   ['Scunthorpe shiitake 45s', ['scunthorpe', 'shiitake', '45s']],
+  ['Anass Iare', ['anass', 'i', 'are']],
   ['ass\u00adess\u00adment', ['assessment']],
   ['a$$ $hit l0ser', ['ass', 'shit', 'loser']],
   ['stop!you @someone', ['stop', 'you', 'someone']],
