@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { InputError } from '../core/errors.js';
+import { tuneHeap } from './heap.js';
 import { printable } from './terminal.js';
 
 const COMMANDS = [
@@ -16,6 +17,8 @@ const COMMANDS = [
   'pack',
   'push',
 ];
+
+tuneHeap();
 
 const { version, description } = createRequire(import.meta.url)('priorlens/package.json');
 const program = new Command('priorlens').description(description).version(version);

@@ -20,12 +20,15 @@ type PieceIntegral = (
   totals: Float64Array,
 ) => void;
 
-const sigmoidPiece: PieceIntegral = (logits, slopes, length, totals) => {
-  const rise = slopes[0] * length;
-  const before = sigmoid(logits[0]);
-  totals[0] +=
-    length * (Math.abs(rise) < FLAT ? before * (1 - before) : (sigmoid(logits[0] + rise) - before) / rise);
-};
+/** Takes the pieces in order, each starting from the score at which the last one ended. */
+function sigmoidPiece(score: number): PieceIntegral {
+  return (logits, slopes, length, totals) => {
+    const rise = slopes[0] * length;
+    const after = sigmoid(logits[0] + rise);
+    totals[0] += length * (Math.abs(rise) < FLAT ? after * (1 - after) : (after - score) / rise);
+    score = after;
+  };
+}
 
 function softmaxPiece(label: number): PieceIntegral {
   return (logits, slopes, length, totals) => {
@@ -62,17 +65,21 @@ export function meanGradients(
   const filters = maxima.length;
   // A sigmoid score depends on its own logit alone.
   const [first, outputs] = kind === 'sigmoid' ? [label, 1] : [0, baselineLogits.length];
-  const integrate = kind === 'sigmoid' ? sigmoidPiece : softmaxPiece(label);
+  const integrate = kind === 'sigmoid' ? sigmoidPiece(sigmoid(baselineLogits[label])) : softmaxPiece(label);
   const rows = head.subarray(first * filters);
 
   // A knot and its filter share one number, so that the engine's own numeric sort orders them.
-  let active = 0;
+  // Filters that are on from the start need no sorting, and go first.
+  let [active, late] = [0, filters];
   for (let filter = 0; filter < filters; filter++) {
     if (maxima[filter] === 0 || biases[filter] + maxima[filter] <= 0) continue;
-    const knot = Math.max(0, -biases[filter] / maxima[filter]);
-    keys[active++] = Math.floor(knot * KNOT_RESOLUTION) * MAX_FILTERS + filter;
+    if (outputs === 1 && rows[filter] === 0) continue;
+    const knot = -biases[filter] / maxima[filter];
+    if (knot <= 0) keys[active++] = filter;
+    else keys[--late] = Math.floor(knot * KNOT_RESOLUTION) * MAX_FILTERS + filter;
   }
-  const order = keys.subarray(0, active).sort();
+  keys.set(keys.subarray(late, filters).sort(), active);
+  active += filters - late;
 
   const logits = baselineLogits.slice(first, first + outputs);
   const slopes = new Float64Array(outputs);
@@ -81,7 +88,7 @@ export function meanGradients(
   const filterOf = (key: number): number => (key - Math.floor(key / MAX_FILTERS) * MAX_FILTERS) | 0;
   let position = 0;
   for (let index = 0; index < active; index++) {
-    const filter = filterOf(order[index]);
+    const filter = filterOf(keys[index]);
     const length = -biases[filter] / maxima[filter] - position;
     if (length > 0) {
       integrate(logits, slopes, length, totals);
@@ -96,7 +103,7 @@ export function meanGradients(
   }
   integrate(logits, slopes, 1 - position, totals);
   for (let index = 0; index < active; index++) {
-    const filter = filterOf(order[index]);
+    const filter = filterOf(keys[index]);
     for (let output = 0; output < outputs; output++)
       gradients[filter] += rows[output * filters + filter] * totals[output];
   }

@@ -20,6 +20,8 @@ export interface Projected {
 export class ProjectionTable {
   /** Batches share the spare rows, so they take turns. */
   private readonly inTurn = pLimit(1);
+  /** For a text with many rare words. A search scores that text again and again, and fresh memory is slow. */
+  private larger?: WeakRef<Float32Array>;
 
   private constructor(
     private readonly cnn: Cnn,
@@ -55,9 +57,7 @@ export class ProjectionTable {
     );
     return this.inTurn(async () => {
       const length = (this.frequent + rare.length) * columns;
-      const fits = length <= this.table.length;
-      const projections = fits ? this.table.subarray(0, length) : new Float32Array(length);
-      if (!fits) projections.set(this.table);
+      const projections = this.withRoomFor(length).subarray(0, length);
       await this.projector.project(
         wordVectors(weights.embeddings, rare),
         projections.subarray(this.frequent * columns),
@@ -68,5 +68,15 @@ export class ProjectionTable {
 
   release(): Promise<void> {
     return this.projector.release();
+  }
+
+  private withRoomFor(length: number): Float32Array {
+    if (length <= this.table.length) return this.table;
+    const kept = this.larger?.deref();
+    if (kept && length <= kept.length) return kept;
+    const larger = new Float32Array(length);
+    larger.set(this.table);
+    this.larger = new WeakRef(larger);
+    return larger;
   }
 }

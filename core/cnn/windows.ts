@@ -3,10 +3,10 @@ import { elementTypes, GraphBuilder, type Attributes } from '../onnx/graph.js';
 import { createSession, Tensor, type Session } from '../onnx/session.js';
 import type { Layout } from './weights.js';
 
-/** Texts are cut into segments of this many windows, so that any mix of lengths is one dense tensor. */
-const SEGMENT = 16;
+/** Texts are cut into segments of up to this many windows, so that any mix of lengths is one dense tensor. */
+const LONGEST_SEGMENT = 16;
 /** A run's intermediate values should fit the CPU's cache. A GPU gains from large runs. */
-const SEGMENTS_PER_RUN = { cpu: 96, cuda: 4096 };
+const WINDOWS_PER_RUN = { cpu: 1536, cuda: 65_536 };
 
 /** One text after the search. */
 export interface Searched {
@@ -14,6 +14,8 @@ export interface Searched {
   maxima: Float32Array;
   /** The text's rows of the projection table, with padding on both sides. */
   padded: Int32Array;
+  /** The windows in a segment. */
+  segment: number;
   /** [segments, filters] */
   segmentMaxima: Float32Array;
   /** [segments, filters]: where in each segment its maximum is. Empty unless the search locates. */
@@ -25,12 +27,12 @@ function searchGraph(layout: Layout, locates: boolean): GraphBuilder {
   const graph = new GraphBuilder('search');
   const scalar = (value: number): string => graph.constant(Int32Array.of(value), []);
   const table = graph.input('projections', 'float32', ['slots', filtersPerWidth]);
-  const rows = graph.input('rows', 'int32', ['segments', SEGMENT + padding]);
+  const rows = graph.input('rows', 'int32', ['segments', 'span']);
   const firstSlotOfRow = graph.op('Mul', [rows, scalar(slots)]);
   const shifted = Array.from({ length: padding + 1 }, (_, offset) =>
     graph.op('Slice', [
       firstSlotOfRow,
-      ...[offset, offset + SEGMENT, 1].map((value) => graph.integers([value])),
+      ...[offset, offset - padding || LONGEST_SEGMENT + padding, 1].map((value) => graph.integers([value])),
     ]),
   );
   const windows = widths.map((width, index) => {
@@ -60,40 +62,43 @@ export class WindowSearch {
   private constructor(
     private readonly session: Session,
     private readonly layout: Layout,
-    private readonly segmentsPerRun: number,
+    private readonly windowsPerRun: number,
     private readonly locates: boolean,
   ) {}
 
   /** @param locates also finds where the maxima are, which nearly doubles the cost */
   static async open(layout: Layout, runtime: Runtime, locates = false): Promise<WindowSearch> {
     const session = await createSession(searchGraph(layout, locates).toModel(), runtime);
-    return new WindowSearch(session, layout, SEGMENTS_PER_RUN[runtime.device], locates);
+    return new WindowSearch(session, layout, WINDOWS_PER_RUN[runtime.device], locates);
   }
 
   /** @param texts each as its rows of `projections` */
   async run(projections: Float32Array, texts: ArrayLike<number>[]): Promise<Searched[]> {
     const { filters, padding } = this.layout;
-    const span = SEGMENT + padding;
-    const counts = texts.map((text) => Math.ceil((text.length + padding) / SEGMENT));
+    const longest = texts.reduce((most, { length }) => Math.max(most, length + padding), 1);
+    const segment = Math.min(LONGEST_SEGMENT, longest);
+    const span = segment + padding;
+    const counts = texts.map((text) => Math.ceil((text.length + padding) / segment));
     const total = counts.reduce((sum, count) => sum + count, 0);
     const segments = new Int32Array(total * span);
-    const allPadded = new Int32Array(total * SEGMENT + texts.length * padding);
+    const allPadded = new Int32Array(total * segment + texts.length * padding);
     const allMaxima = new Float32Array((total + texts.length) * filters);
     const allOffsets = new Uint8Array(this.locates ? total * filters : 0);
 
-    let segment = 0;
+    let next = 0;
     const searched = texts.map((text, index) => {
-      const [first, start] = [segment, segment * SEGMENT + index * padding];
-      const padded = allPadded.subarray(start, start + counts[index] * SEGMENT + padding);
+      const [first, start] = [next, next * segment + index * padding];
+      const padded = allPadded.subarray(start, start + counts[index] * segment + padding);
       padded.set(text, padding);
-      for (let from = 0; segment < first + counts[index]; segment++, from += SEGMENT) {
-        for (let at = 0; at < span; at++) segments[segment * span + at] = padded[from + at];
+      for (let from = 0; next < first + counts[index]; next++, from += segment) {
+        for (let at = 0; at < span; at++) segments[next * span + at] = padded[from + at];
       }
       const maxima = allMaxima.subarray((total + index) * filters, (total + index + 1) * filters);
-      const [from, to] = [first * filters, segment * filters];
+      const [from, to] = [first * filters, next * filters];
       return {
         maxima,
         padded,
+        segment,
         segmentMaxima: allMaxima.subarray(from, to),
         offsets: allOffsets.subarray(from, to),
       };
@@ -101,8 +106,9 @@ export class WindowSearch {
 
     const { filtersPerWidth } = this.layout;
     const table = new Tensor(projections, [projections.length / filtersPerWidth, filtersPerWidth]);
-    for (let from = 0; from < total; from += this.segmentsPerRun) {
-      const to = Math.min(total, from + this.segmentsPerRun);
+    const segmentsPerRun = Math.floor(this.windowsPerRun / segment);
+    for (let from = 0; from < total; from += segmentsPerRun) {
+      const to = Math.min(total, from + segmentsPerRun);
       const into = (all: Float32Array | Uint8Array): Tensor =>
         new Tensor(all.subarray(from * filters, to * filters) as Float32Array, [to - from, filters]);
       await this.session.run(
@@ -132,12 +138,12 @@ function mergeSegments({ maxima, segmentMaxima }: Searched): void {
 }
 
 /** Where in `padded` a filter's first best window starts, or -1 when padding wins. Needs a search that locates. */
-export function firstWinner({ maxima, segmentMaxima, offsets }: Searched, filter: number): number {
+export function firstWinner({ maxima, segment, segmentMaxima, offsets }: Searched, filter: number): number {
   if (maxima[filter] === 0) return -1;
   let [at, first] = [filter, 0];
   while (at < segmentMaxima.length && segmentMaxima[at] !== maxima[filter]) {
     at += maxima.length;
-    first += SEGMENT;
+    first += segment;
   }
   return first + offsets[at];
 }

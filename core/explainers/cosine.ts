@@ -15,7 +15,9 @@ export const cosine: Explainer<Record<string, never>, Explanation> = (subject, o
   return explainEach(subject, async (passage) => {
     const { numbers, distinct } = numbered(passage.tokens.map(({ text }) => text));
     const alone = distinct.map((word) => network.read(word));
-    const [whole, ...words] = await network.represent([passage, ...alone], signal);
+    // Apart from the text, since a batch of single words costs far less.
+    const words = await network.represent(alone, signal);
+    const [whole] = await network.represent([passage], signal);
     const cosines = words.map((word) => cosineOf(whole, word));
     return {
       tokens: weightedTokens(

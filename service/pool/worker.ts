@@ -17,8 +17,6 @@ import {
 
 // A model's arrays lie outside the heap, so V8 is in no hurry to free them.
 setFlagsFromString('--expose-gc');
-// By default a heap may grow fourfold between collections, which under load is 200 MB of garbage in all.
-setFlagsFromString('--heap-growing-percent=50');
 const collectGarbage: () => void = runInNewContext('gc');
 
 const options: WorkerOptions = workerData;

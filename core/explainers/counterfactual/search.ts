@@ -4,15 +4,16 @@ import { numbered, type Subject } from '../explainer.js';
 import { textWithout } from '../without.js';
 import type { Goal } from './goal.js';
 
-/** `shortlist` words are tried in each round, and `checks` texts are scored in putting words back. */
+/**
+ * `shortlist` words are tried in each round, and `checks` texts are scored in putting words back. A round removes
+ * one word, or the share `growth` of those already gone, so a text that needs many takes few rounds.
+ */
 const BUDGETS = {
-  light: { shortlist: 32, checks: 128, words: Infinity },
-  heavy: { shortlist: 16, checks: 24, words: 500 },
+  light: { shortlist: 32, checks: 128, growth: 0.25, words: Infinity },
+  heavy: { shortlist: 16, checks: 24, growth: 0.25, words: 500 },
 };
-/** Long texts get fewer checks. */
-const CHECKED_TOKENS = 400_000;
-/** Each round removes one word, or this share of those already gone, so a long text takes few rounds. */
-const GROWTH = 0.25;
+/** Each reading of such a text is slow, so IG alone chooses its words. */
+const LONG_TEXT = { tokens: 4000, budget: { shortlist: 1, checks: 8, growth: 1, words: Infinity } };
 /** A rough integral is enough to draw up a shortlist. */
 const ROUGH_IG = { steps: 4 };
 
@@ -51,7 +52,7 @@ export class Search {
     ({ numbers: this.wordOf, distinct: this.words } = numbered(
       original.passage.tokens.map(({ word }) => word),
     ));
-    this.budget = BUDGETS[subject.network.cost];
+    this.budget = this.wordOf.length > LONG_TEXT.tokens ? LONG_TEXT.budget : BUDGETS[subject.network.cost];
   }
 
   async run(): Promise<Edit | undefined> {
@@ -61,7 +62,7 @@ export class Search {
     let edit = this.original;
     for (let gone = 0; !this.goal.isMet(edit.scores);) {
       if (gone === kept.length) return undefined;
-      const next = await this.choose(Math.max(1, Math.floor(gone * GROWTH)), kept, edit.passage);
+      const next = await this.choose(Math.max(1, Math.floor(gone * this.budget.growth)), kept, edit.passage);
       for (const word of next) kept[word] = 0;
       gone += next.length;
       edit = await this.without(edit.removed.concat(next.flatMap((word) => tokensOf[word])));
@@ -105,8 +106,7 @@ export class Search {
   /** Tries halves, then quarters and so on down to single tokens, so that a spent budget costs little. */
   private async putBack(edit: Edit): Promise<Edit> {
     const groups = halves(edit.removed);
-    const checks = Math.min(this.budget.checks, CHECKED_TOKENS / this.wordOf.length);
-    for (let check = 0; check < Math.min(groups.length, checks); check++) {
+    for (let check = 0; check < Math.min(groups.length, this.budget.checks); check++) {
       const group = new Set(groups[check]);
       const trial = await this.without(edit.removed.filter((token) => !group.has(token)));
       if (this.goal.isMet(trial.scores)) edit = trial;
