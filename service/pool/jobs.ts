@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/collections.js';
 import type { Model } from '../../core/model.js';
 import { moderate } from '../moderation/moderate.js';
 import { toFault, type Job, type Outcome, type Task } from './protocol.js';
@@ -48,11 +49,10 @@ export async function runJobs(
   models: Map<number, Model>,
   signal: AbortSignal,
 ): Promise<Outcome<Encoded>[]> {
-  const groups = new Map<string | number, number[]>();
-  for (const [index, { fd, task }] of jobs.entries()) {
-    const key = task.op === 'neighbors' ? index : fd + JSON.stringify(task);
-    if (!groups.get(key)?.push(index)) groups.set(key, [index]);
-  }
+  const groups = groupBy(jobs.keys(), (index) => {
+    const { fd, task } = jobs[index];
+    return task.op === 'neighbors' ? index : fd + JSON.stringify(task);
+  });
   const outcomes: Outcome<Encoded>[] = [];
   for (const indexes of groups.values()) {
     const group = indexes.map((index) => jobs[index]);

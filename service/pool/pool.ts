@@ -59,14 +59,16 @@ export class Pool extends EventEmitter<{ death: [Error] }> {
       this.scheduled = false;
       for (const [lane, queue] of this.queues) {
         for (let member; queue.length > 0 && (member = this.leastBusy(lane));) {
-          void this.send(
-            member,
-            lane,
-            queue.take(lane === 'quick' ? BATCH_CHARACTERS[this.cost] * MERGED_SHARE : 0),
-          );
+          void this.send(member, lane, queue.take(lane === 'quick' ? this.batchSize(queue) : 0));
         }
       }
     });
+  }
+
+  /** Batches grow with a backlog: one that shares its worker with a long job gets few turns, and must use them. */
+  private batchSize({ characters }: Queue): number {
+    const most = BATCH_CHARACTERS[this.cost];
+    return Math.min(most, Math.max(most * MERGED_SHARE, characters / this.crew.members.size));
   }
 
   private leastBusy(lane: Lane): Member | undefined {

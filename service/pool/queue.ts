@@ -14,8 +14,8 @@ export interface Ticket {
 
 /** First in, first out, and bounded both in requests and in characters. */
 export class Queue {
+  characters = 0;
   private tickets = new Set<Ticket>();
-  private characters = 0;
 
   constructor(private readonly limits: { requests: number; characters: number }) {}
 
