@@ -3,7 +3,7 @@ import { Command } from 'commander';
 import { loadModel, type LoadOptions } from '../core/index.js';
 import { readUnlabelled } from '../trainer/corpus.js';
 import { labelWithTeacher, type TeachingOptions } from '../trainer/teacher.js';
-import { decimal, deviceOption, integer } from './options.js';
+import { deviceOption, integer } from './options.js';
 
 interface Flags extends TeachingOptions, LoadOptions {
   model: string;
@@ -17,9 +17,9 @@ export const command = new Command('label')
   .requiredOption('--file <file>', 'the texts')
   .option('--text-column <name>', 'the column that holds the text')
   .option('--sentences', 'label sentences in place of whole texts')
+  .option('--max-length <characters>', 'skip longer texts, which cost the most', integer(1))
   .option('--limit <count>', 'label only this many, chosen by the seed', integer(1))
   .option('--seed <number>', 'the seed of that choice (default: 1)', integer(0, 2 ** 31 - 1))
-  .option('--temperature <value>', 'above 1, softens the labels (default: 1)', decimal(0.1, 100))
   .addOption(deviceOption())
   .option('--threads <count>', "threads for the teacher's graph", integer(1, 256), availableParallelism())
   .action(async (flags: Flags) => {
@@ -29,7 +29,7 @@ export const command = new Command('label')
     let done = 0;
     for await (const rows of labelWithTeacher(teacher, texts, flags)) {
       const lines = rows.map(({ text, scores }) => {
-        const cells = labels.map((label, index) => [label, Number(scores[index].toFixed(4))]);
+        const cells = labels.map((label, index) => [label, scores[index]]);
         return JSON.stringify({ text, ...Object.fromEntries(cells) });
       });
       console.log(lines.join('\n'));

@@ -5,6 +5,7 @@ import { readRecipe } from '../trainer/recipe-file.js';
 import type { RecipeInput, Source } from '../trainer/recipe.js';
 import { checkNotInput } from './answers/output.js';
 import { commaList, decimal, deviceOption, integer, repeated } from './options.js';
+import { correctionNotes } from './reports/correction.js';
 import { printable } from './terminal.js';
 import { trainingProgress } from './train-progress.js';
 
@@ -36,7 +37,11 @@ export const command = new Command('train')
     'rows that choose the epoch, calibration and thresholds (default: a tenth of the data)',
     repeated,
   )
-  .option('--labels <names>', 'the label columns, with commas between them', commaList)
+  .option(
+    '--labels <names>',
+    'the label columns, with commas between them; column=label renames one',
+    commaList,
+  )
   .option('--text-column <name>', 'the column that holds the text')
   .option('--neutral <file>', 'terms that must never be blamed (target 0)', repeated)
   .option('--emphasize <file>', 'terms that should carry the blame (target 1)', repeated)
@@ -65,9 +70,11 @@ export const command = new Command('train')
 
 async function optionsFrom(flags: Flags): Promise<TrainOptions> {
   const { config, dataDir, epochs, neutral = [], emphasize = [], importance, priorWeight, ...direct } = flags;
-  if (!config && !flags.data)
-    throw new InputError('Name the training data with --data, or a recipe with --config.');
-  const recipe: RecipeInput = config ? await readRecipe(config, { dataDir, data: flags.data }) : { data: [] };
+  if (!config && !flags.data && !flags.from)
+    throw new InputError(
+      'Name the training data with --data, a recipe with --config, or a model with --from.',
+    );
+  const recipe: RecipeInput = config ? await readRecipe(config, { dataDir, data: flags.data }) : {};
   const priors = [
     ...(recipe.priors ?? []),
     ...neutral.map((terms) => ({ terms, target: 0 })),
@@ -84,11 +91,13 @@ async function optionsFrom(flags: Flags): Promise<TrainOptions> {
 
 async function run(flags: Flags): Promise<void> {
   const options = await optionsFrom(flags);
-  const sources = [...options.data, ...(options.dev ?? [])].map((source) =>
+  const sources = [...(options.data ?? []), ...(options.dev ?? [])].map((source) =>
     typeof source === 'string' ? source : (source as Source).file,
   );
   checkNotInput(flags.out, [...sources, ...(flags.neutral ?? []), ...(flags.emphasize ?? []), flags.config]);
   const { searchPriorWeight, train } = await import('../trainer/index.js');
+  // Read now, since --out may replace the starting model.
+  const notes = options.from ? await correctionNotes(options.from, options.priors ?? []) : undefined;
   const { stop, ...progress } = trainingProgress();
   const interruption = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => interruption.abort());
@@ -106,4 +115,5 @@ async function run(flags: Flags): Promise<void> {
   const ending = interruption.signal.aborted ? 'Interrupted. ' : '';
   console.error(`${ending}${printable(flags.out)} holds epoch ${trained.best.epoch}${chosen}.`);
   if (interruption.signal.aborted) process.exitCode = INTERRUPTED;
+  for (const note of notes?.(trained) ?? []) console.error(note);
 }

@@ -1,5 +1,5 @@
 import type { Manifest } from '../core/manifest.js';
-import { calibrated, fitCalibration, logLoss, type Calibration } from './calibration.js';
+import { calibrated, fitCalibration, IDENTITY, logLoss, type Calibration } from './calibration.js';
 import { indexOfLabel } from './corpus.js';
 import { auc, bestF1Threshold, confusion, POSITIVE } from './evaluation/metrics.js';
 import type { Learner } from './learner.js';
@@ -27,7 +27,11 @@ export async function assess(
 ): Promise<Assessment> {
   const { dev, labels, head, base, recipe } = preparation;
   const { logits, priorLoss } = await learner.read(dev);
-  const calibration = fitCalibration(logits, dev, head);
+  // An owner's rows are often picked by hand, so only a dev file may move the scale of the starting model's scores.
+  const settled = recipe.dev.length === 0 ? (base?.manifest.labels.length ?? 0) : 0;
+  const calibration = fitCalibration(logits, dev, head).map((fit, label) =>
+    label < settled || (settled > 0 && head === 'softmax') ? IDENTITY : fit,
+  );
   const scores = logits.map((row) => calibrated(row, calibration, head));
   const judges = recipe.judgeBy?.map((name) => indexOfLabel(labels, name)) ?? [...labels.keys()];
   const judged = dev.map((row) => ({
@@ -50,7 +54,10 @@ export async function assess(
     const positives = targets.filter((target) => target >= POSITIVE).length;
     const negatives = targets.filter((target) => target < POSITIVE).length;
     const canChoose =
-      head === 'sigmoid' && !bandNames && Math.min(positives, negatives) >= MIN_ROWS_OF_A_KIND;
+      head === 'sigmoid' &&
+      !bandNames &&
+      label >= settled &&
+      Math.min(positives, negatives) >= MIN_ROWS_OF_A_KIND;
     const fallback = base?.manifest.thresholds[label] ?? POSITIVE;
     const threshold = fixed.get(label) ?? (canChoose ? steadyThreshold(column, targets) : fallback);
     if (positives > 0 && negatives > 0) {
@@ -59,9 +66,10 @@ export async function assess(
     }
     return threshold;
   });
+  const keptCuts = base?.manifest.bands?.cuts;
   const bands = bandNames && {
     names: bandNames,
-    cuts: chooseCuts(scores, dev) ?? base?.manifest.bands?.cuts ?? DEFAULT_CUTS,
+    cuts: (settled > 0 ? keptCuts : undefined) ?? chooseCuts(scores, dev) ?? keptCuts ?? DEFAULT_CUTS,
   };
   return { loss, metrics, calibration, thresholds, bands };
 }

@@ -9,7 +9,7 @@ export interface Calibration {
   shift: number;
 }
 
-const IDENTITY: Calibration = { scale: 1, shift: 0 };
+export const IDENTITY: Calibration = { scale: 1, shift: 0 };
 /** Pulls toward no change, so that a few dev rows cannot bend the scores far. */
 const STIFFNESS = { scale: 10, shift: 2 };
 const SCALES = { least: 0.2, most: 3 };

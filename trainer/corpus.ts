@@ -11,8 +11,16 @@ import type { Recipe, Source } from './recipe.js';
 const HELD_OUT = { share: 0.1, most: 5000 };
 const MIN_ROWS = 10;
 
-export interface WeightedExample extends Example {
+/** What a row should score. NaN is unknown. */
+export interface Lesson {
+  targets: number[];
+  /** Multiplies the cross-entropy. */
   weight: number;
+}
+
+export interface WeightedExample extends Example, Lesson {
+  /** A teacher's scores, learnt beside the row's own labels. */
+  taught?: Lesson;
 }
 
 /** Every file of a recipe, on one list of labels. */
@@ -56,7 +64,20 @@ export async function readCorpus(
     datasets.push(dataset);
   }
   checkAskedLabels(recipe, labels, head!);
-  let train = datasets.flatMap((dataset, index) => aligned(dataset, recipe.data[index], labels));
+
+  async function withTeacher(examples: WeightedExample[], source: Source): Promise<WeightedExample[]> {
+    if (!source.teacher) return examples;
+    const teacher = { ...source.teacher, textColumn: 'text', fraction: 1, fill: {} };
+    const scored = aligned(await read(teacher), teacher, labels);
+    const lessons = new Map(scored.map(({ text, targets, weight }) => [text, { targets, weight }]));
+    if (!examples.some(({ text }) => lessons.has(text)))
+      throw new InputError(`${teacher.file} scores none of the texts of ${source.file}.`, 'teacher');
+    return examples.map((example) => ({ ...example, taught: lessons.get(example.text) }));
+  }
+
+  let train: WeightedExample[] = [];
+  for (const [index, source] of recipe.data.entries())
+    train = train.concat(await withTeacher(aligned(datasets[index], source, labels), source));
   let dev: WeightedExample[] = [];
   for (const source of recipe.dev) dev = dev.concat(aligned(await read(source), source, labels));
 

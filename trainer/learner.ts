@@ -59,7 +59,7 @@ export class Learner {
     const context = { layout: parameters.layout, weights: parameters, path };
     return new Learner(
       setup,
-      { kind, path, slopeFloor: settings.slopeFloor },
+      { kind, path, slopeFloor: settings.slopeFloor, temperature: settings.temperature },
       await openBackend(backend, context, runtime),
     );
   }

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Manifest } from '../core/manifest.js';
-import type { Batch } from './batch.js';
+import type { Batch, Labelling } from './batch.js';
 
 /** What the convolution hands to the loss. */
 export interface Features {
@@ -33,6 +33,8 @@ export interface Objective {
    * change can move, so without this a prior has no gradient on the very words that it is meant for.
    */
   slopeFloor: number;
+  /** Divides the logits that are held to a teacher's. */
+  temperature: number;
 }
 
 export function logits(
@@ -46,8 +48,8 @@ export function logits(
 }
 
 /** Equation 4, summed over the batch. */
-export function crossEntropy(z: tf.Tensor, batch: Batch, kind: Objective['kind']): tf.Tensor {
-  const [y, weights] = [batch.targets, batch.weights].map((cells) => tf.tensor(cells, z.shape));
+export function crossEntropy(z: tf.Tensor, labelling: Labelling, kind: Objective['kind']): tf.Tensor {
+  const [y, weights] = [labelling.targets, labelling.weights].map((cells) => tf.tensor(cells, z.shape));
   const losses = kind === 'softmax' ? y.mul(tf.logSoftmax(z)).neg() : tf.softplus(z).sub(y.mul(z));
   return losses.mul(weights).sum();
 }
@@ -97,7 +99,12 @@ export function jointLoss(
   batch: Batch,
   objective: Objective,
 ): tf.Scalar {
-  let loss = crossEntropy(logits(features.maxima, top, batch.dropout), batch, objective.kind);
+  const { kind, temperature } = objective;
+  const z = logits(features.maxima, top, batch.dropout);
+  let loss = crossEntropy(z, batch, kind);
+  // Distillation (Hinton et al. 2015). The square keeps its gradient's size at any temperature.
+  if (batch.taught)
+    loss = loss.add(crossEntropy(z.div(temperature), batch.taught, kind).mul(temperature ** 2));
   if (batch.constraints.length > 0)
     loss = loss.add(priorLoss(attributions(features, top, sumActive, objective), batch));
   return loss.div(batch.texts.length);

@@ -11,8 +11,10 @@ import { settingsFor } from './presets.js';
 import { startFromPretrained } from './pretrained.js';
 import { resolvePrior, TermList, termsOf, type Prior } from './priors.js';
 import type { Recipe, Settings } from './recipe.js';
+import { madeUpCorpus } from './rehearsal.js';
 import { RowStore } from './row-store.js';
 import { toRow, unmarkedRest, type Row } from './rows.js';
+import { softened } from './teacher.js';
 import { buildVocabulary } from './vocabulary.js';
 import { Words } from './words.js';
 
@@ -46,7 +48,14 @@ export async function prepare(
   const refused = base && (fixed.find((name) => recipe[name]) ?? (recipe.settings.network && 'network'));
   if (refused) throw new InputError(`"${refused}" cannot change when fine-tuning.`, refused);
 
-  const corpus = await readCorpus(recipe, base?.manifest, random);
+  const hasData = recipe.data.length > 0;
+  if (!hasData && !(base && recipe.priors.length > 0 && recipe.dev.length === 0)) {
+    throw new InputError(
+      'Training needs data. Only a correction by priors, with no dev file, does without.',
+      'data',
+    );
+  }
+  const corpus = hasData ? await readCorpus(recipe, base?.manifest, random) : madeUpCorpus(base!, random);
   const { labels, head, files } = corpus;
   const settings = settingsFor(
     { ...recipe, settings: { ...base?.settings, ...recipe.settings } },
@@ -72,12 +81,13 @@ export async function prepare(
   const train = new RowStore(words, labels.length);
   for (const example of [...corpus.train, ...rests]) {
     const row = toRow(example, words, settings.maxTokens);
+    row.taught &&= softened(row.taught, head, settings.temperature);
     if (important?.find(row.words).length) row.weight *= recipe.importance!.weight;
     train.add(row);
   }
   const dev = corpus.dev.map((example) => toRow(example, words, Infinity));
   const languages = recipe.languages ?? [
-    ...new Set([...(base?.manifest.languages ?? []), ...(await languagesOf(corpus.train))]),
+    ...new Set([...(base?.manifest.languages ?? []), ...(await languagesOf(hasData ? corpus.train : []))]),
   ];
   const lexicon = polarities ? lexiconSection(polarities, vocabulary) : base?.lexicon;
   return {

@@ -23,6 +23,7 @@ export const PAPER: Settings = {
   emphasisWeight: 3,
   rationaleWeight: 0,
   lexiconWeight: 0,
+  temperature: 2,
   wordDropout: 0,
   spellingNoise: 0,
   termSwap: 0,

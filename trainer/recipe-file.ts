@@ -26,13 +26,17 @@ export async function readRecipe(path: string, options: RecipeFileOptions = {}):
     typeof terms === 'string' ? resolve(dirname(path), terms) : terms;
   const inData = (file: string): string => resolve(options.dataDir ?? dirname(path), file);
 
-  for (const source of [...(written.data ? recipe.data : []), ...recipe.dev])
+  for (const source of [...(written.data ? recipe.data : []), ...recipe.dev]) {
     source.file = inData(source.file);
+    if (source.teacher) source.teacher.file = inData(source.teacher.file);
+  }
   for (const list of [...recipe.priors, ...(recipe.importance ? [recipe.importance] : [])])
     list.terms = beside(list.terms);
   if (recipe.retarget) {
-    recipe.retarget.pronouns = beside(recipe.retarget.pronouns);
-    recipe.retarget.groups = beside(recipe.retarget.groups);
+    const { retarget } = recipe;
+    for (const list of ['pronouns', 'groups', 'verbs', 'negations'] as const)
+      retarget[list] &&= beside(retarget[list]);
+    retarget.kind = retarget.kind.map(inData);
   }
   recipe.replace &&= beside(recipe.replace);
   recipe.embeddings &&= inData(recipe.embeddings);

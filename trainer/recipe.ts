@@ -7,15 +7,22 @@ const share = z.number().min(0).max(1);
 /** A file of terms, or the terms themselves. */
 const terms = z.union([z.string(), z.array(z.coerce.string())]);
 
+const fileOrObject = (source: unknown): unknown => (typeof source === 'string' ? { file: source } : source);
+const fileFields = {
+  file: z.string(),
+  /** The label columns to read, each as `column` or `column=label`. An empty list reads the texts alone. */
+  labels: z.array(z.string()).optional(),
+  /** Multiplies the loss of the file's rows. */
+  weight: z.number().positive().default(1),
+};
+
 const sourceSchema = z.preprocess(
-  (source) => (typeof source === 'string' ? { file: source } : source),
+  fileOrObject,
   z.strictObject({
-    file: z.string(),
+    ...fileFields,
     textColumn: z.string().optional(),
-    /** The label columns to read, each as `column` or `column=label`. An empty list reads the texts alone. */
-    labels: z.array(z.string()).optional(),
-    /** Multiplies the loss of the file's rows. */
-    weight: z.number().positive().default(1),
+    /** A stronger model's scores for some of the file's texts, as `priorlens label` prints them. */
+    teacher: z.preprocess(fileOrObject, z.strictObject(fileFields)).optional(),
     /** Keeps this share of the rows, chosen by the seed. */
     fraction: z.number().positive().max(1).default(1),
     /** Fills a label that the file lacks: with a number, or from the positive rows of another label. */
@@ -65,6 +72,8 @@ export const settingsSchema = z.strictObject({
   emphasisWeight: z.number().positive(),
   rationaleWeight: z.number().min(0),
   lexiconWeight: z.number().min(0),
+  /** Divides both models' logits where a teacher's scores are learnt, so that its faint doubts count too. */
+  temperature: z.number().min(1).max(100),
   /** The share of words dropped, and of words misspelt, in each reading of a row. */
   wordDropout: share,
   spellingNoise: share,
@@ -80,7 +89,8 @@ export const settingsSchema = z.strictObject({
 });
 
 const recipeSchema = z.strictObject({
-  data: z.array(sourceSchema).min(1),
+  /** A correction by priors alone needs none. */
+  data: z.array(sourceSchema).default([]),
   dev: z.array(sourceSchema).default([]),
   labels: z.array(z.string()).optional(),
   textColumn: z.string().optional(),
@@ -97,11 +107,16 @@ const recipeSchema = z.strictObject({
   /** The paper's two rivals to priors. */
   importance: z.strictObject({ terms, weight: z.number().positive().default(10) }).optional(),
   replace: terms.optional(),
-  /** In each batch, `rows` short rows have a pronoun swapped for a group, and `label` set to their `from`. */
+  /** In each batch, `rows` short rows are aimed at a group, with `label` set to their `from`. */
   retarget: z
     .strictObject({
       pronouns: terms,
       groups: terms,
+      /** Linking verbs. Whatever stands before one is swapped for the group, and the verb for the first of these. */
+      verbs: terms.optional(),
+      negations: terms.optional(),
+      /** Sentiment files, whose positive rows are aimed at groups too. */
+      kind: z.array(z.string()).default([]),
       label: z.string(),
       from: z.string(),
       rows: z.int().min(2).default(12),

@@ -1,12 +1,36 @@
 import type { CnnPassage } from '../core/cnn/reader.js';
 import type { Random } from '../core/random.js';
 import type { BaseModel } from './base-model.js';
+import type { Corpus } from './corpus.js';
 import type { TermList } from './priors.js';
 import type { Row } from './rows.js';
 import type { Word, Words } from './words.js';
 
 const LONGEST_TEXT = 120;
 const TELLING = { among: 20_000, words: 2000 };
+const MADE_UP_ROWS = { train: 2000, dev: 200 };
+
+/** Ids of the starting model's words, drawn by Zipf's law. */
+function zipfText({ cnn }: BaseModel, random: Random): number[] {
+  const known = cnn.reader.settings.vocabulary.length;
+  const length = Math.floor(LONGEST_TEXT ** random.next());
+  return Array.from({ length }, () => Math.floor(known ** random.next()));
+}
+
+/** Stands in for data in a correction by priors alone. Rehearsal gives its rows their labels. */
+export function madeUpCorpus(base: BaseModel, random: Random): Corpus {
+  const { labels, head } = base.manifest;
+  const { vocabulary } = base.cnn.reader.settings;
+  const [train, dev] = [MADE_UP_ROWS.train, MADE_UP_ROWS.dev].map((length) =>
+    Array.from({ length }, (_, line) => {
+      const text = zipfText(base, random)
+        .map((id) => vocabulary[id])
+        .join(' ');
+      return { text, line, targets: labels.map(() => NaN), weight: 1 };
+    }),
+  );
+  return { labels, head, train, dev, files: [] };
+}
 
 /**
  * Keeps a fine-tuned model from forgetting. The data that the starting model learnt from is not at hand,
@@ -64,12 +88,10 @@ export class Rehearsal {
     }));
   }
 
-  /** Words by Zipf's law, with a few that sway the model or that its priors name. */
+  /** Common words, with a few that sway the model or that its priors name. */
   private madeUpText(): Word[] {
     const { random, lists } = this;
-    const known = this.base.cnn.reader.settings.vocabulary.length;
-    const length = Math.floor(LONGEST_TEXT ** random.next());
-    const text = Array.from({ length }, () => this.words.known(Math.floor(known ** random.next())));
+    const text = zipfText(this.base, random).map((id) => this.words.known(id));
     const insert = (words: Word[]): unknown => text.splice(random.below(text.length + 1), 0, ...words);
     while (random.next() < 0.4) insert([random.pick(this.telling)]);
     if (lists.kept.length > 0 && random.next() < 0.3) insert(random.pick(random.pick(lists.kept).terms));

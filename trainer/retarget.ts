@@ -1,71 +1,112 @@
+import { readDataset } from '../core/data/dataset.js';
 import { InputError } from '../core/errors.js';
 import type { Random } from '../core/random.js';
+import type { TermMatch } from '../core/text/terms.js';
 import { indexOfLabel } from './corpus.js';
 import { POSITIVE } from './evaluation/metrics.js';
 import { TermList, termsOf } from './priors.js';
 import type { Recipe } from './recipe.js';
 import type { RowStore } from './row-store.js';
 import type { Row } from './rows.js';
-import type { Words } from './words.js';
+import type { Word, Words } from './words.js';
 
 /** In a longer row, the offence is too often about something else. */
 const MAX_WORDS = 16;
+/** A later verb may not be the main one. */
+const MAX_SUBJECT_WORDS = 4;
+const CLEARLY_KIND = 0.7;
+const NEGATED_SHARE = 0.3;
+
+type Spec = NonNullable<Recipe['retarget']>;
+type Lists = Record<'groups' | 'pronouns', TermList> & Partial<Record<'verbs' | 'negations', TermList>>;
+
+/** Texts of one tone, which have a place for a group. */
+interface Pool {
+  texts: Word[][];
+  target: number;
+  /** The target when the text is negated. Plain texts have none: "not tall" is no kinder than "tall". */
+  negated?: number;
+}
 
 /**
- * Aims short rows at a group: "I hate you" becomes hate, and "you are kind" stays harmless. Hate data mostly
- * names groups to attack them, so alone it teaches that the name is the offence.
+ * Aims short rows at a group: "I hate you" becomes hate, and "this film is a joy" says a kind thing of the
+ * group. Hate data mostly names groups to attack them, so alone it teaches that the name is the offence.
  */
 export class Retargeting {
-  private constructor(
-    private readonly store: RowStore,
-    private readonly spec: {
-      pronouns: TermList;
-      groups: TermList;
-      label: number;
-      from: number;
-      rows: number;
-    },
-    /** The negative rows that hold a pronoun, and the positive ones. */
-    private readonly sources: number[][],
-  ) {}
+  private readonly pools: Pool[];
 
-  static async open(
-    recipe: NonNullable<Recipe['retarget']>,
-    store: RowStore,
-    labels: string[],
-    words: Words,
-  ): Promise<Retargeting> {
-    const pronouns = new TermList(await termsOf(recipe.pronouns), words);
-    const groups = new TermList(await termsOf(recipe.groups), words);
-    const [label, from] = [recipe.label, recipe.from].map((name) => indexOfLabel(labels, name));
-    const sources = [false, true].map((isPositive) =>
-      store
-        .where((targets) => (isPositive ? targets[from] >= POSITIVE : targets[from] < POSITIVE))
-        .filter((index) => {
-          const row = store.at(index);
-          return row.words.length <= MAX_WORDS && pronouns.matcher.find(row.words).length > 0;
-        }),
-    );
-    if (sources.some(({ length }) => length === 0)) {
-      throw new InputError(
-        `retarget needs short rows with a pronoun, both with and without "${recipe.from}".`,
-        'retarget',
-      );
+  private constructor(
+    private readonly lists: Lists,
+    pools: Pool[],
+    private readonly label: { index: number; of: number },
+    private readonly count: number,
+  ) {
+    const fits = (text: Word[]): boolean =>
+      text.length <= MAX_WORDS && (lists.pronouns.matcher.find(text).length > 0 || !!this.mainVerb(text));
+    this.pools = pools.map((pool) => ({ ...pool, texts: pool.texts.filter(fits) }));
+    if (this.pools.some(({ texts }) => texts.length === 0)) {
+      const need =
+        'retarget needs short rows with a pronoun or a verb: hostile, plain and, if named, kind ones.';
+      throw new InputError(need, 'retarget');
     }
-    return new Retargeting(store, { pronouns, groups, label, from, rows: recipe.rows }, sources);
+  }
+
+  static async open(spec: Spec, store: RowStore, labels: string[], words: Words): Promise<Retargeting> {
+    const listOf = async (terms: Spec['groups']): Promise<TermList> =>
+      new TermList(await termsOf(terms), words);
+    const lists = {
+      groups: await listOf(spec.groups),
+      pronouns: await listOf(spec.pronouns),
+      verbs: spec.verbs ? await listOf(spec.verbs) : undefined,
+      negations: spec.negations ? await listOf(spec.negations) : undefined,
+    };
+    const [index, from] = [spec.label, spec.from].map((name) => indexOfLabel(labels, name));
+    const [hostile, plain]: Pool[] = [
+      { texts: [], target: 1, negated: 0 },
+      { texts: [], target: 0 },
+    ];
+    for (let row = 0; row < store.length; row++) {
+      const { words: text, targets, taught } = store.at(row);
+      const score = Number.isNaN(targets[from]) ? (taught?.targets[from] ?? NaN) : targets[from];
+      if (text.length > MAX_WORDS) continue;
+      if (score >= POSITIVE) hostile.texts.push(text);
+      // A hateful row need not be toxic.
+      else if (score < POSITIVE && !(targets[index] >= POSITIVE)) plain.texts.push(text);
+    }
+
+    const kind: Pool = { texts: [], target: 0, negated: 1 };
+    for (const file of spec.kind) {
+      for (const { text, targets } of (await readDataset(file)).examples)
+        if (targets[0] >= CLEARLY_KIND) kind.texts.push(words.read(text));
+    }
+    const pools = [hostile, plain, ...(spec.kind.length > 0 ? [hostile, kind] : [])];
+    return new Retargeting(lists, pools, { index, of: labels.length }, spec.rows);
   }
 
   rows(random: Random): Row[] {
-    const { pronouns, groups, label, from, rows } = this.spec;
-    return Array.from({ length: rows }, (_, index) => {
-      const { words, targets } = this.store.at(random.pick(this.sources[index % 2]));
-      const match = random.pick(pronouns.matcher.find(words));
-      words.splice(match.from, match.to - match.from, ...random.pick(groups.terms));
-      return {
-        words,
-        targets: targets.map((_, other) => (other === label ? targets[from] : NaN)),
-        weight: 1,
-      };
+    return Array.from({ length: this.count }, (_, turn) => {
+      const { words, target } = this.aimed(this.pools[turn % this.pools.length], random);
+      const targets = Array<number>(this.label.of).fill(NaN).with(this.label.index, target);
+      return { words, targets, weight: 1 };
     });
+  }
+
+  private aimed({ texts, target, negated }: Pool, random: Random): { words: Word[]; target: number } {
+    const { groups, pronouns, verbs, negations } = this.lists;
+    const [text, group] = [random.pick(texts), random.pick(groups.terms)];
+    const verb = this.mainVerb(text);
+    if (!verb) {
+      const { from, to } = random.pick(pronouns.matcher.find(text));
+      return { words: text.toSpliced(from, to - from, ...group), target };
+    }
+    const [subject, rest] = [[...group, ...verbs!.terms[0]], text.slice(verb.to)];
+    const mayNegate = negations && negated !== undefined && negations.matcher.find(text).length === 0;
+    if (!mayNegate || random.next() >= NEGATED_SHARE) return { words: [...subject, ...rest], target };
+    return { words: [...subject, ...random.pick(negations.terms), ...rest], target: negated };
+  }
+
+  private mainVerb(text: Word[]): TermMatch | undefined {
+    const [verb] = this.lists.verbs?.matcher.find(text) ?? [];
+    return verb && verb.from <= MAX_SUBJECT_WORDS && verb.to < text.length ? verb : undefined;
   }
 }

@@ -1,3 +1,4 @@
+import type { Lesson } from './corpus.js';
 import type { Row } from './rows.js';
 import type { Words } from './words.js';
 
@@ -7,6 +8,7 @@ export class RowStore {
   private readonly starts = [0];
   private readonly targets: number[] = [];
   private readonly weights: number[] = [];
+  private readonly taught = new Map<number, Lesson>();
   private readonly spans = new Map<number, number[][]>();
   /** A code of 1 or more is a vocabulary id; any other is minus an index in here. */
   private readonly unknown: string[] = [];
@@ -20,7 +22,7 @@ export class RowStore {
     return this.weights.length;
   }
 
-  add({ words, targets, weight, spans }: Row): void {
+  add({ words, targets, weight, taught, spans }: Row): void {
     let end = this.starts[this.length];
     if (end + words.length > this.codes.length) {
       const longer = new Int32Array(2 * (end + words.length));
@@ -28,6 +30,7 @@ export class RowStore {
       this.codes = longer;
     }
     for (const { id, word } of words) this.codes[end++] = id > 0 ? id : 1 - this.unknown.push(word);
+    if (taught) this.taught.set(this.length, taught);
     if (spans) this.spans.set(this.length, spans);
     this.starts.push(end);
     this.targets.push(...targets);
@@ -44,6 +47,7 @@ export class RowStore {
       words,
       targets: this.targetsAt(index),
       weight: this.weights[index],
+      taught: this.taught.get(index),
       spans: this.spans.get(index),
     };
   }

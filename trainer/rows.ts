@@ -1,26 +1,23 @@
 import type { Token } from '../core/contracts.js';
-import type { WeightedExample } from './corpus.js';
+import type { Lesson, WeightedExample } from './corpus.js';
 import { POSITIVE } from './evaluation/metrics.js';
 import type { Word, Words } from './words.js';
 
 /** A text ready for training. */
-export interface Row {
+export interface Row extends Lesson {
   words: Word[];
-  /** One for each label. NaN is unknown. */
-  targets: number[];
-  /** Multiplies the cross-entropy. At 0, only priors act on the row. */
-  weight: number;
+  taught?: Lesson;
   /** The tokens of each span that earns the row its label. */
   spans?: number[][];
 }
 
 export function toRow(
-  { text, targets, weight, spans }: WeightedExample,
+  { text, targets, weight, taught, spans }: WeightedExample,
   words: Words,
   maxTokens: number,
 ): Row {
   const tokens = words.reader.read(text).tokens.slice(0, maxTokens);
-  const row = { words: tokens.map((token) => words.of(token)), targets, weight };
+  const row = { words: tokens.map((token) => words.of(token)), targets, weight, taught };
   const marked = spans?.map((span) => tokensIn(tokens, span)).filter((span) => span.length > 0);
   return marked?.length ? { ...row, spans: marked } : row;
 }
@@ -39,7 +36,7 @@ export function sentencesOf(text: string): Intl.SegmentData[] {
  * The sentences of a row that hold none of its spans, as a negative row. A file with spans is often all
  * positive, and without these the model would learn its topic.
  */
-export function unmarkedRest({ text, targets, spans, ...example }: WeightedExample): WeightedExample[] {
+export function unmarkedRest({ text, line, targets, weight, spans }: WeightedExample): WeightedExample[] {
   if (!spans?.length) return [];
   const rest = sentencesOf(text)
     .filter(
@@ -48,6 +45,6 @@ export function unmarkedRest({ text, targets, spans, ...example }: WeightedExamp
     .map(({ segment }) => segment);
   if (rest.length === 0) return [];
   return [
-    { ...example, text: rest.join(''), targets: targets.map((target) => (target >= POSITIVE ? 0 : NaN)) },
+    { line, weight, text: rest.join(''), targets: targets.map((target) => (target >= POSITIVE ? 0 : NaN)) },
   ];
 }

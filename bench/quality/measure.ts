@@ -51,12 +51,6 @@ export function shareOf<T>(items: T[], holds: (item: T, index: number) => boolea
   return items.filter(holds).length / items.length;
 }
 
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}
-
 export function figureTable(figures: Record<string, number | string>): string {
   const rows = Object.entries(figures).map(([name, value]) => [
     name,

@@ -1,5 +1,6 @@
+import { groupBy } from '../../core/collections.js';
 import { confusion, mean, POSITIVE } from '../../trainer/evaluation/metrics.js';
-import { figureTable, groupBy, shareOf, type Measuring } from './measure.js';
+import { figureTable, shareOf, type Measuring } from './measure.js';
 
 async function figures(measuring: Measuring): Promise<string> {
   const all: Record<string, number> = {};

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { groupBy } from '../../core/collections.js';
 import { readTerms } from '../../core/data/terms.js';
 import { blamedSpans } from '../../core/explainers/spans.js';
 import { equalityDifferences, rowsByTerm } from '../../trainer/evaluation/fairness.js';
@@ -7,7 +8,7 @@ import { spanF1 } from '../../trainer/faithfulness/span-f1.js';
 import { markdownTable } from '../docs.js';
 import { disguised, DISGUISES } from './disguise.js';
 import { percent } from '../../trainer/evaluation/figures.js';
-import { figureTable, groupBy, shareOf, type Measuring } from './measure.js';
+import { figureTable, shareOf, type Measuring } from './measure.js';
 
 const TEST = 'toxicity/wikipedia-test';
 const TEMPLATES = 'toxicity/identity-templates-test';

@@ -74,9 +74,24 @@ test.each([
   expect(await run(['train', ...args])).toMatchObject({ status: 1, stderr: expect.stringMatching(cause) });
 });
 
-test("label gives a teacher's scores for each sentence, softened by the temperature", async () => {
+test('a correction says which abuse it will now miss', async () => {
+  const base = file('start.onnx');
+  await run(['train', '--data', data, '--config', config, '--epochs', '6', '--out', base]);
+  const { stderr } = await run([
+    'train',
+    '--from',
+    base,
+    '--neutral',
+    file('words.txt', 'idiot\nteam'),
+    '--out',
+    base,
+  ]);
+  expect(stderr.match(/^note.*/gm)).toEqual([expect.stringContaining('"idiot" was enough for toxic')]);
+});
+
+test("label gives a teacher's scores for each sentence that is short enough", async () => {
   const teacher = file('teacher.onnx', tinyModel({ labels: ['toxic'] }));
-  const texts = file('texts.csv', 'text\nYou are an idiot. Have a nice day.\n');
+  const texts = file('texts.csv', 'text\nYou are an idiot. Have a nice day. This one is far too long.\n');
   const { stdout } = await run([
     'label',
     '--model',
@@ -84,15 +99,12 @@ test("label gives a teacher's scores for each sentence, softened by the temperat
     '--file',
     texts,
     '--sentences',
-    '--temperature',
-    '2',
+    '--max-length',
+    '20',
   ]);
   const rows = jsonLines(stdout);
   expect(rows.map(({ text }) => text).sort()).toEqual(['Have a nice day.', 'You are an idiot.']);
   const model = await loadModel(teacher);
-  for (const { text, toxic } of rows) {
-    const [{ scores }] = await model.predict([text]);
-    expect(toxic).toBeCloseTo(1 / (1 + Math.sqrt((1 - scores.toxic) / scores.toxic)), 3);
-  }
+  for (const { text, toxic } of rows) expect(toxic).toBe((await model.predict([text]))[0].scores.toxic);
   await model.release();
 });

@@ -115,6 +115,36 @@ test('fine-tuning corrects a word, learns a new one and a new label, and keeps w
   expect(model.manifest.card.tunedFrom).toBe(biased.model.version);
 });
 
+test('a correction needs no data, and keeps the thresholds', async () => {
+  const from = file('base.onnx', biased.bytes);
+  const { score, blame, model } = await trained({
+    from,
+    data: [],
+    priors: [{ terms: ['martian'] }],
+    settings: {},
+  });
+  expect(Math.abs(await blame('my team is martian', 'martian'))).toBeLessThan(0.03);
+  for (const insult of INSULTS) expect(await score(`you ${insult}`)).toBeGreaterThan(0.7);
+  expect(model.manifest.thresholds).toEqual(biased.model.manifest.thresholds);
+});
+
+test("a teacher's scores are learnt for a label that the rows leave open", async () => {
+  const random = new Random(6);
+  const scores = { spite: 0.9, meh: 0.3, fine: 0.02 };
+  const rows = Array.from({ length: 600 }, (_, index) => {
+    const [cue, toxic] = Object.entries(scores)[index % 3];
+    return { text: withWords(random, cue), toxic };
+  });
+  const teacher = file('teacher.jsonl', rows.map((row) => JSON.stringify(row)).join('\n'));
+  const { score } = await trained({
+    data: [...data, { file: teacher, labels: [], teacher }],
+    dev: [teacher],
+  });
+  for (const [cue, toxic] of Object.entries(scores))
+    expect(await score(`this song is ${cue}`)).toBeCloseTo(toxic, 0.6);
+  await expect(train({ ...once, data: [{ file: data[0], teacher }] })).rejects.toThrow(/none of the texts/);
+});
+
 test('retargeting teaches a label that no row has, on filters of its own', async () => {
   const rows = biasedComments(800).map(([text, toxic], index) => [
     `${text} ${['owls', 'bats'][(index % 8) - 1] ?? ''}`,
@@ -124,7 +154,7 @@ test('retargeting teaches a label that no row has, on filters of its own', async
   const { score, bytes } = await trained({
     data: [file('hate.csv', [['text', 'toxic', 'hate'], ...rows])],
     retarget: { pronouns: ['you'], groups: ['owls', 'bats'], label: 'hate', from: 'toxic' },
-    settings: { ...settings, ownFilters: { hate: 0.5 } },
+    settings: { ...settings, epochs: 12, ownFilters: { hate: 0.5 } },
   });
   const hate = await score('owls idiot', 'hate');
   for (const text of ['owls today', 'you idiot'])
@@ -186,6 +216,7 @@ test('a recipe finds its files beside it', async () => {
 });
 
 test.each([
+  [{ data: [] }, /needs data/],
   [{ settings: { epoch: 1 } }, /Unrecognized key: "epoch"/],
   [{ priors: [{ terms: ['?!'] }] }, /"\?!" has no word/],
   [{ priors: [{ terms: ['a'], labels: ['rude'] }] }, /no label "rude"/],
