@@ -4,6 +4,8 @@ import { setFlagsFromString } from 'node:v8';
 export function tuneHeap(): void {
   // After one large batch V8 would take all later tokens for long-lived, and put them where collecting is dear.
   setFlagsFromString('--no-allocation-site-pretenuring');
+  // Helper threads spend more time waiting for each other than collecting, on cores that the workers need.
+  setFlagsFromString('--no-parallel-scavenge');
   // By default a heap may grow fourfold between collections, which under load is 200 MB of garbage in all.
-  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--heap-growing-percent=100');
 }

@@ -3,6 +3,7 @@ import { fstatSync, readSync } from 'node:fs';
 import { open, unlink, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { returnableBuffer } from '../core/memory.js';
 
 /** Writes to a temporary file that has no name, so its space comes back however the process ends. */
 export async function spool(chunks: AsyncIterable<Uint8Array>): Promise<FileHandle> {
@@ -20,8 +21,9 @@ export async function spool(chunks: AsyncIterable<Uint8Array>): Promise<FileHand
 
 /** Threads and child processes share a descriptor's position, so this reads from the start without moving it. */
 export function readWhole(fd: number): Buffer {
-  const bytes = Buffer.allocUnsafe(fstatSync(fd).size);
-  return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, 0));
+  const { size } = fstatSync(fd);
+  const bytes = Buffer.from(returnableBuffer(size));
+  return bytes.subarray(0, readSync(fd, bytes, 0, size, 0));
 }
 
 /** As `readWhole`, a piece at a time. */

@@ -1,10 +1,12 @@
 import { constants, getPriority, setPriority } from 'node:os';
 
-/** On a busy machine the thread that answers HTTP comes first, so that probes and refusals stay quick. */
-const STEPS_DOWN = { light: 3, trial: 6, heavy: 9 };
+const STEPS_DOWN = 8;
 
-/** Lowers the calling thread, and the threads that it starts. Only Linux has a priority for each thread. */
-export function giveWay(work: keyof typeof STEPS_DOWN): void {
+/**
+ * Lowers the calling thread, and the threads that it starts, so that slow work leaves a busy machine to quick
+ * requests. Only Linux has a priority for each thread.
+ */
+export function giveWay(): void {
   if (process.platform !== 'linux') return;
-  setPriority(Math.min(getPriority() + STEPS_DOWN[work], constants.priority.PRIORITY_LOW));
+  setPriority(Math.min(getPriority() + STEPS_DOWN, constants.priority.PRIORITY_LOW));
 }

@@ -27,6 +27,8 @@ async function every<T>(ms: number, until: AbortSignal, action: (turn: number) =
 
 export const mixed: Scenario = async (run) => {
   const { server, seconds, check } = run;
+  // The first fetch loads its library, which would stall the load generator and count against the server.
+  await megabytesOf(server);
   const rate = (await capacityFor(server.url, calls.predict)) / 2;
   const until = AbortSignal.timeout(seconds * 1000);
   const [predict, lime, explain, moderate, swaps, megabytes] = await Promise.all([

@@ -1,10 +1,12 @@
+import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
+import { request } from 'node:http';
 import { decodeCnn } from '../../core/cnn/file.js';
 import { decodeModelFile } from '../../core/model-file.js';
 import { onnx } from '../../core/onnx/proto.js';
 import { Random } from '../../core/random.js';
 import { modelPath } from '../../core/shipped.js';
-import type { TestServer } from '../../test/support/server.js';
+import { ADMIN_TOKEN, type TestServer } from '../../test/support/server.js';
 import type { Call } from './traffic.js';
 
 export const MODEL = '/v1/models/toxicity';
@@ -51,12 +53,19 @@ export const calls = {
 let versions = 0;
 
 /** The shipped model, as a version that the server has not seen. Protobuf merges messages that are joined. */
-export function newVersion(): Uint8Array {
-  return Buffer.concat([shipped, onnx.ModelProto.encode({ docString: `stress ${versions++}` }).finish()]);
+function newVersion(): Uint8Array[] {
+  return [shipped, onnx.ModelProto.encode({ docString: `stress ${versions++}` }).finish()];
 }
 
-export async function upload(server: TestServer): Promise<number> {
-  return (await server.admin('PUT', MODEL, newVersion())).status;
+/** Not through `fetch`, whose copies of the file would stall the load generator and count against the server. */
+export async function upload({ url }: TestServer): Promise<number> {
+  const sending = request(url + MODEL, {
+    method: 'PUT',
+    headers: { authorization: `Bearer ${ADMIN_TOKEN}` },
+  });
+  for (const part of newVersion()) sending.write(part);
+  const [response] = await once(sending.end(), 'response');
+  return response.resume().statusCode;
 }
 
 export async function megabytesOf(server: TestServer): Promise<number> {

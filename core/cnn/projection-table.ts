@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { Runtime } from '../contracts.js';
+import { returnableBuffer } from '../memory.js';
 import type { Cnn } from './file.js';
 import { Projector } from './projector.js';
 import type { CnnPassage } from './reader.js';
@@ -14,6 +15,10 @@ export interface Projected {
   projections: Float32Array;
   /** For each passage, its tokens' rows. */
   rows: number[][];
+}
+
+function tableOf(length: number): Float32Array {
+  return new Float32Array(returnableBuffer(length * Float32Array.BYTES_PER_ELEMENT), 0, length);
 }
 
 /** Holds the projections of the most frequent words, and computes the others for each batch. */
@@ -34,7 +39,7 @@ export class ProjectionTable {
     const { layout, kernels, embeddings } = cnn.weights;
     const frequent = Math.min(FREQUENT_WORDS[runtime.device], cnn.reader.settings.vocabulary.length);
     const projector = await Projector.open(layout, kernels, runtime);
-    const table = new Float32Array((frequent + SPARE_ROWS) * layout.columns);
+    const table = tableOf((frequent + SPARE_ROWS) * layout.columns);
     const words = Array.from({ length: frequent }, (_, id) => [id]);
     await projector.project(wordVectors(embeddings, words), table);
     return new ProjectionTable(cnn, projector, frequent, table);
@@ -74,7 +79,7 @@ export class ProjectionTable {
     if (length <= this.table.length) return this.table;
     const kept = this.larger?.deref();
     if (kept && length <= kept.length) return kept;
-    const larger = new Float32Array(length);
+    const larger = tableOf(length);
     larger.set(this.table);
     this.larger = new WeakRef(larger);
     return larger;

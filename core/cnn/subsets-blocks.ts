@@ -1,6 +1,6 @@
 import type { Subsets } from '../contracts.js';
 import type { Projected } from './projection-table.js';
-import type { CnnWeights } from './weights.js';
+import type { Narrowed } from './subsets-filters.js';
 
 /** More gives a variant fewer pieces, but fewer variants share each piece. */
 export const TOKENS_PER_BLOCK = 6;
@@ -17,18 +17,23 @@ export interface BlockedText {
  * Copies a text's projections out of the shared table. After the text come its padding and one made-up word,
  * whose window is worth the floor `max(0, -bias)` to each filter. With that window always competing, a
  * filter's activation is its maximum plus its bias, and the graph needs no ReLU.
+ *
+ * @param stride the length of a row of the shared table
  */
 export function blockedText(
-  { layout, biases }: CnnWeights,
+  { layout, biases, sources }: Narrowed,
   { projections, rows: [rows] }: Projected,
+  stride: number,
 ): BlockedText {
   const { columns, padding, filtersPerWidth, columnOf, widthOf } = layout;
   const wordOf = new Map([...new Set([0, ...rows])].map((row, word) => [row, word]));
   const floorWord = wordOf.size;
 
   const own = new Float32Array((floorWord + 1) * columns);
-  for (const [row, word] of wordOf)
-    own.set(projections.subarray(row * columns, (row + 1) * columns), word * columns);
+  for (const [row, word] of wordOf) {
+    for (let column = 0; column < columns; column++)
+      own[word * columns + column] = projections[row * stride + sources[column]];
+  }
   for (const [filter, bias] of biases.entries()) {
     own[floorWord * columns + columnOf[filter] + (widthOf[filter] - 1) * filtersPerWidth] = Math.max(
       0,

@@ -2,8 +2,9 @@ import type { Device } from '../contracts.js';
 import { GraphBuilder } from '../onnx/graph.js';
 import { onnx } from '../onnx/proto.js';
 import { Tensor } from '../onnx/session.js';
+import type { Narrowed } from './subsets-filters.js';
 import type { Plan } from './subsets-plan.js';
-import type { CnnWeights, Layout } from './weights.js';
+import type { Layout } from './weights.js';
 
 /** Rows gathered in one step of a scan. They should stay in the CPU's cache; a GPU gains from large steps. */
 const ROWS_PER_STEP = { cpu: 1024, cuda: 1 << 16 };
@@ -14,14 +15,18 @@ type Feeds = Record<string, Tensor>;
  * Carries out a plan for the filters of one width, and gives their part of each variant's logits. The tables
  * in between stay inside the graph: the Node binding copies every output, which costs more than computing it.
  */
-export function subsetsGraph({ slots, filtersPerWidth }: Layout): GraphBuilder {
+export function subsetsGraph({ slots }: Layout): GraphBuilder {
   const graph = new GraphBuilder('subsets');
-  const projections = graph.input('projections', 'float32', ['rows', filtersPerWidth]);
+  const projections = graph.input('projections', 'float32', ['rows', 'filters']);
   const offsets = graph.input('slots', 'int32', ['width', 1]);
   const ones = graph.input('ones', 'float32', [1, 'width']);
-  const head = graph.input('head', 'float32', [filtersPerWidth, 'labels']);
-  const asTable = (steps: string): string =>
-    graph.op('Reshape', [steps, graph.integers([-1, filtersPerWidth])]);
+  const head = graph.input('head', 'float32', ['filters', 'labels']);
+  const tableShape = graph.op(
+    'Concat',
+    [graph.integers([-1]), graph.op('Shape', [projections], { start: 1 })],
+    { axis: 0 },
+  );
+  const asTable = (steps: string): string => graph.op('Reshape', [steps, tableShape]);
 
   const windows = scan(graph, 'windows', (body, words) => {
     const firstSlots = body.op('Mul', [
@@ -65,14 +70,15 @@ function scan(
 }
 
 /** @param group the index of a width */
-export function widthFeeds({ layout, head }: CnnWeights, group: number, labels: number[]): Feeds {
+export function widthFeeds({ layout, head, headBiases }: Narrowed, group: number): Feeds {
   const { filters, filtersPerWidth, firstSlots, widths } = layout;
   const width = widths[group];
-  const columns = new Float32Array(filtersPerWidth * labels.length);
-  for (const [column, label] of labels.entries()) {
+  const labels = headBiases.length;
+  const columns = new Float32Array(filtersPerWidth * labels);
+  for (let label = 0; label < labels; label++) {
     const first = label * filters + group * filtersPerWidth;
     for (let filter = 0; filter < filtersPerWidth; filter++)
-      columns[filter * labels.length + column] = head[first + filter];
+      columns[filter * labels + label] = head[first + filter];
   }
   return {
     slots: new Tensor(
@@ -80,7 +86,7 @@ export function widthFeeds({ layout, head }: CnnWeights, group: number, labels: 
       [width, 1],
     ),
     ones: new Tensor(new Float32Array(width).fill(1), [1, width]),
-    head: new Tensor(columns, [filtersPerWidth, labels.length]),
+    head: new Tensor(columns, [filtersPerWidth, labels]),
   };
 }
 

@@ -1,21 +1,27 @@
 import pLimit from 'p-limit';
 import type { Runtime, Subsets } from '../contracts.js';
 import type { Manifest } from '../manifest.js';
-import { createSession, Tensor, type Session } from '../onnx/session.js';
+import { Tensor } from '../onnx/session.js';
+import { shareSession, type SharedSession } from '../onnx/shared-session.js';
+import { pacer } from '../pacer.js';
 import { sigmoid, toProbabilities } from '../probability.js';
 import type { ProjectionTable } from './projection-table.js';
 import type { CnnPassage } from './reader.js';
 import { TOKENS_PER_BLOCK, blockedText, patternsOf } from './subsets-blocks.js';
+import { narrowed, type Narrowed } from './subsets-filters.js';
 import { planFeeds, subsetsGraph, widthFeeds } from './subsets-graph.js';
 import { PLAN_SIZE, Planner } from './subsets-plan.js';
-import type { CnnWeights } from './weights.js';
+import { MAX_WIDTH, type CnnWeights } from './weights.js';
+
+/** All calls on a thread share the planner's memory, so they take turns, one run at a time. */
+let sharedPlanner: Planner | undefined;
+const inTurn = pLimit(1);
 
 /** Scores variants of one passage that each lack some of its tokens. */
 export class SubsetScorer {
-  private session?: Promise<Session>;
-  private planner?: Planner;
-  /** Calls share the planner's memory, so they take turns, one run at a time. */
-  private readonly inTurn = pLimit(1);
+  private session?: Promise<SharedSession>;
+  /** By the labels that they serve. */
+  private readonly parts = new Map<string, Narrowed>();
 
   constructor(
     private readonly weights: CnnWeights,
@@ -49,8 +55,8 @@ export class SubsetScorer {
   }
 
   /** A step of the graph takes microseconds, which is too little to share among threads. */
-  private open(): Promise<Session> {
-    return createSession(subsetsGraph(this.weights.layout).toModel(), { ...this.runtime, threads: 1 });
+  private open(): Promise<SharedSession> {
+    return shareSession(subsetsGraph(this.weights.layout), { ...this.runtime, threads: 1 });
   }
 
   /** [variants, labels] */
@@ -60,13 +66,15 @@ export class SubsetScorer {
     labels: number[],
     signal?: AbortSignal,
   ): Promise<Float64Array> {
-    const { weights, runtime } = this;
+    const { runtime } = this;
+    const weights = this.parts.get(labels.join()) ?? narrowed(this.weights, labels);
+    this.parts.set(labels.join(), weights);
     const { layout } = weights;
     const { features, masks } = subsets;
     const session = await (this.session ??= this.open());
-    const planner = (this.planner ??= new Planner(layout.padding + 1));
+    const planner = (sharedPlanner ??= new Planner(MAX_WIDTH));
     const { projections, words } = await this.table.borrow([passage], (projected) =>
-      blockedText(weights, projected),
+      blockedText(weights, projected, this.weights.layout.columns),
     );
     const table = new Tensor(projections, [
       projections.length / layout.filtersPerWidth,
@@ -74,7 +82,7 @@ export class SubsetScorer {
     ]);
     const feeds = layout.widths.map((_, group) => ({
       projections: table,
-      ...widthFeeds(weights, group, labels),
+      ...widthFeeds(weights, group),
     }));
 
     const variants = masks.length / features;
@@ -83,13 +91,15 @@ export class SubsetScorer {
       Math.floor(PLAN_SIZE.pieces / (words.length / TOKENS_PER_BLOCK)),
     );
     const size = Math.ceil(variants / Math.ceil(variants / most));
-    const logits = this.constantParts(variants, labels);
+    const logits = constantParts(weights, variants);
+    const pause = pacer(signal);
     for (let first = 0; first < variants; first += size) {
       const batch = { ...subsets, masks: masks.subarray(first * features, (first + size) * features) };
       const patterns = patternsOf(batch, layout.padding);
       const totals = logits.subarray(first * labels.length, (first + size) * labels.length);
       for (const [group, width] of layout.widths.entries()) {
-        const result = await this.inTurn(() => {
+        await pause();
+        const result = await inTurn(() => {
           signal?.throwIfAborted();
           return session.run({
             ...feeds[group],
@@ -102,16 +112,17 @@ export class SubsetScorer {
     }
     return logits;
   }
+}
 
-  /** What the biases add to the logits. */
-  private constantParts(variants: number, labels: number[]): Float64Array {
-    const { biases, head, headBiases } = this.weights;
-    const logits = new Float64Array(variants * labels.length);
-    for (const [column, label] of labels.entries()) {
-      const first = label * biases.length;
-      const part = biases.reduce((sum, bias, filter) => sum + bias * head[first + filter], headBiases[label]);
-      for (let at = column; at < logits.length; at += labels.length) logits[at] = part;
-    }
-    return logits;
+/** What the biases add to the logits. */
+function constantParts({ biases, head, headBiases }: Narrowed, variants: number): Float64Array {
+  const logits = new Float64Array(variants * headBiases.length);
+  for (const [label, headBias] of headBiases.entries()) {
+    const part = biases.reduce(
+      (sum, bias, filter) => sum + bias * head[label * biases.length + filter],
+      headBias,
+    );
+    for (let at = label; at < logits.length; at += headBiases.length) logits[at] = part;
   }
+  return logits;
 }

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 
 export const MAX_FILTERS = 4096;
+export const MAX_WIDTH = 8;
 
 export const shapeSchema = z
   .object({
     dimensions: z.int().min(1).max(1024),
-    widths: z.array(z.int().min(1).max(8)).min(1),
+    widths: z.array(z.int().min(1).max(MAX_WIDTH)).min(1),
     filtersPerWidth: z.int().min(1),
   })
   .refine(({ widths, filtersPerWidth }) => widths.length * filtersPerWidth <= MAX_FILTERS, {

@@ -1,6 +1,7 @@
 import type { Runtime } from '../contracts.js';
 import { elementTypes, GraphBuilder, type Attributes } from '../onnx/graph.js';
-import { createSession, Tensor, type Session } from '../onnx/session.js';
+import { Tensor } from '../onnx/session.js';
+import { shareSession, type SharedSession } from '../onnx/shared-session.js';
 import type { Layout } from './weights.js';
 
 /** Texts are cut into segments of up to this many windows, so that any mix of lengths is one dense tensor. */
@@ -60,7 +61,7 @@ function searchGraph(layout: Layout, locates: boolean): GraphBuilder {
 /** Convolution and max-pooling, on a table of projections whose row 0 is the padding. */
 export class WindowSearch {
   private constructor(
-    private readonly session: Session,
+    private readonly session: SharedSession,
     private readonly layout: Layout,
     private readonly windowsPerRun: number,
     private readonly locates: boolean,
@@ -68,7 +69,7 @@ export class WindowSearch {
 
   /** @param locates also finds where the maxima are, which nearly doubles the cost */
   static async open(layout: Layout, runtime: Runtime, locates = false): Promise<WindowSearch> {
-    const session = await createSession(searchGraph(layout, locates).toModel(), runtime);
+    const session = await shareSession(searchGraph(layout, locates), runtime);
     return new WindowSearch(session, layout, WINDOWS_PER_RUN[runtime.device], locates);
   }
 

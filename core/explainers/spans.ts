@@ -1,7 +1,7 @@
 import type { WeightedToken } from '../results.js';
 
 /** A token is blamed when its weight reaches this share of the largest. Chosen by F1 on spans-train. */
-const SHARE_OF_LARGEST = 0.25;
+const SHARE_OF_LARGEST = 0.35;
 
 export interface Span {
   start: number;

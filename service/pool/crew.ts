@@ -85,6 +85,8 @@ export class Crew {
   private async offDuty<T>(member: Member, call: Call): Promise<T> {
     member.loading = true;
     try {
+      // Quick jobs in hand would otherwise wait out the whole call.
+      while (member.busy.quick > 0) await sleep(1);
       return await member.thread.call(call);
     } finally {
       member.loading = false;

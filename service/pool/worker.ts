@@ -19,8 +19,11 @@ import {
 setFlagsFromString('--expose-gc');
 const collectGarbage: () => void = runInNewContext('gc');
 
+/** First uses are slow, and no request should pay for them: of the graphs, the spelling tables and the language detector. */
+const WARM_UP = ['warm up', 'dieser kurze Satz weckt die Spracherkennung auf'];
+
 const options: WorkerOptions = workerData;
-giveWay(options.cost);
+if (options.cost === 'heavy') giveWay();
 
 const port = parentPort!;
 const models = new Map<number, Model>();
@@ -34,9 +37,7 @@ async function answer(call: Call, signal: AbortSignal, transfer: ArrayBuffer[]):
       if (call.version && call.version !== model.version) {
         throw new Error(`The file of version ${call.version} has been overwritten`);
       }
-      // The first run is slow, and no request should pay for it.
-      await model.predict(['warm up']);
-      collectGarbage();
+      await model.predict(WARM_UP);
       return describe(model);
     }
     case 'unload':

@@ -8,7 +8,7 @@ import { giveWay } from '../priority.js';
 const STANDARD_INPUT = 0;
 const TEXTS = ['', 'thanks, that was a good read', 'You are an idiot and I hate you!', 'naïve 🙂 xqzzy'];
 
-giveWay('trial');
+giveWay();
 const model = await loadModel(readWhole(STANDARD_INPUT), workerData as LoadOptions);
 await model.network.verify();
 

@@ -62,7 +62,7 @@ test('a softmax head', async () => {
   await model.release();
 });
 
-test('the narrowest and the widest filters', async () => {
+test('the narrowest and the widest filters, some of which the label does not read', async () => {
   const random = new Random(4);
   const draw = (length: number) => Float32Array.from({ length }, () => random.next() - 0.5);
   const reader = new Reader({ vocabulary: [PADDING_WORD, ...TINY_WORDS], buckets: 8, replaced: [] });
@@ -73,7 +73,7 @@ test('the narrowest and the widest filters', async () => {
     embeddings,
     kernels: draw(layout.columns * 4),
     biases: draw(10),
-    head: draw(10),
+    head: draw(10).map((weight, filter) => ([1, 2, 6, 8].includes(filter) ? 0 : weight)),
     headBiases: draw(1),
   };
   const model = await loadModel(
