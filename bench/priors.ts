@@ -53,23 +53,18 @@ async function measure(source: string | Uint8Array): Promise<string[]> {
 }
 
 async function correction(): Promise<string> {
-  const rows = [['none: the shipped model', '', ...(await measure('toxicity'))]];
-  for (const [name, size] of Object.entries(OWNERS)) {
+  const rows = [['not corrected', '', ...(await measure('toxicity'))]];
+  const samples = Object.entries(OWNERS).map(
+    ([name, size]) => [`2,000 rows of \`${name}\``, [{ file: file(name), fraction: 2000 / size }]] as const,
+  );
+  for (const [name, data] of [['no data', []] as const, ...samples]) {
     const started = performance.now();
-    const { bytes } = await train({
-      from: 'toxicity',
-      data: [{ file: file(name), fraction: 2000 / size }],
-      priors: [{ terms: NAMED }],
-    });
-    rows.push([
-      `\`${name}\``,
-      `${((performance.now() - started) / 1000).toFixed(0)} s`,
-      ...(await measure(bytes)),
-    ]);
+    const { bytes } = await train({ from: 'toxicity', data: [...data], priors: [{ terms: NAMED }] });
+    rows.push([name, `${((performance.now() - started) / 1000).toFixed(0)} s`, ...(await measure(bytes))]);
   }
   return markdownTable(
     [
-      '2,000 rows of',
+      'Corrected with',
       'Time',
       '`toxic` AUC',
       'Mean AUC of the other five',

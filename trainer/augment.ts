@@ -9,7 +9,7 @@ import type { Word, Words } from './words.js';
 const CONTEXT_WORDS = 10;
 const LONG_TEXT_WORDS = { least: 200, most: 4000 };
 /** Long texts cost much to read, so there are few, and each counts for several rows. */
-const LONG_TEXT_WEIGHT = 4;
+const LONG_TEXT_WEIGHT = 8;
 /** A label this rare marks something that a text holds, so adding harmless text cannot remove it. */
 const RARE_SHARE = 0.4;
 const VERY_RARE = { share: 0.005, leastRows: 50 };
@@ -19,6 +19,7 @@ const MIN_MISSPELT_LENGTH = 4;
 /** Varies real rows, and makes up the kinds of row that real data lacks. */
 export class Augmenter {
   private readonly neutral: TermList[];
+  private readonly emphasized: TermList[];
   private readonly harmless: number[];
   private readonly positive: number[];
   /** Positive for the first label. */
@@ -35,6 +36,7 @@ export class Augmenter {
     private readonly random: Random,
   ) {
     this.neutral = priors.lists.filter(({ target }) => target === 0).map(({ list }) => list);
+    this.emphasized = priors.lists.filter(({ target }) => target > 0).map(({ list }) => list);
     this.positive = rows.where((targets) => targets.some((target) => target >= POSITIVE));
     this.harmless = rows.where((targets) => targets.every((target) => target < CLEARLY_NEGATIVE));
     this.offending = rows.where(([first]) => first >= POSITIVE);
@@ -64,11 +66,12 @@ export class Augmenter {
   }
 
   madeUpRows(): Row[] {
-    const { contexts, fragments, rareFragments, longTexts } = this.settings;
+    const { contexts, mentions, fragments, rareFragments, longTexts } = this.settings;
     const times = (count: number, make: () => Row): Row[] =>
       this.detectsRareThings ? Array.from({ length: count }, make) : [];
     return [
       ...this.contexts(contexts),
+      ...Array.from({ length: this.emphasized.length > 0 ? mentions : 0 }, () => this.mention()),
       ...times(fragments, () => this.fragmentOf(this.random.pick(this.harmless))),
       ...times(this.rare.length > 0 ? rareFragments : 0, () => this.rareFragment()),
       ...times(longTexts, () => this.longText()),
@@ -88,6 +91,18 @@ export class Augmenter {
       while (random.next() < 0.3);
       return row;
     });
+  }
+
+  /** An emphasised term between pieces of real rows. It has no label, so only its prior acts on it. */
+  private mention(): Row {
+    const { random } = this;
+    const [before, after] = [0, 1].map(() => this.fragmentOf(random.below(this.rows.length)));
+    const term = random.pick(random.pick(this.emphasized).terms);
+    return {
+      words: [...before.words, ...term, ...after.words],
+      targets: before.targets.fill(NaN),
+      weight: 0,
+    };
   }
 
   /** A few words of a row. Those of a harmless row are harmless too: the short chat lines that data often lacks. */

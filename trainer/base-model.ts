@@ -8,7 +8,11 @@ import type { Prior } from './priors.js';
 import { priorSchema, settingsSchema, type Settings } from './recipe.js';
 
 const keptPriors = z.array(priorSchema.required().extend({ terms: z.array(z.string()) })).default([]);
-const keptSettings = settingsSchema.pick({ ownFilters: true }).partial().strip().default({});
+const keptSettings = settingsSchema
+  .pick({ ownFilters: true, ownDimensions: true })
+  .partial()
+  .strip()
+  .default({});
 
 /** The trained model that fine-tuning starts from. */
 export interface BaseModel {

@@ -8,7 +8,7 @@ import { openBackend, type BackendName } from './backends/index.js';
 import { makeBatch } from './batch.js';
 import { EmbeddingTable } from './embedding-table.js';
 import { attributions, jointLoss, logits, priorLoss, type Objective } from './loss.js';
-import { closeOwnFilters } from './own-filters.js';
+import { OwnFilters } from './own-filters.js';
 import type { Parameters } from './parameters.js';
 import type { Priors } from './priors.js';
 import type { Settings } from './recipe.js';
@@ -38,6 +38,7 @@ export interface LearnerSetup {
 /** The weights under training, and the two things to do with them: take a step, and read scores. */
 export class Learner {
   private readonly table: EmbeddingTable;
+  private readonly ownFilters: OwnFilters;
   private readonly optimisers: Adam[];
   /** Each step takes its dropout mask from a random place in here, which is cheaper than drawing one. */
   private dropoutPool = new Float32Array(0);
@@ -48,7 +49,8 @@ export class Learner {
     private readonly objective: Objective,
     private readonly backend: Backend,
   ) {
-    const { parameters, settings, words } = setup;
+    const { parameters, settings, words, labels, priors } = setup;
+    this.ownFilters = new OwnFilters(parameters, settings, labels, priors);
     this.table = new EmbeddingTable(parameters.table, words.reader, settings.embeddingEpsilon);
     this.optimisers = DENSE.map((name) => new Adam(parameters[name]));
   }
@@ -66,7 +68,7 @@ export class Learner {
 
   /** @param pace multiplies the learning rates */
   async step(rows: Row[], pace: number): Promise<number> {
-    const { parameters, settings, labels, priors, newLabels = 0 } = this.setup;
+    const { parameters, settings, priors, newLabels = 0 } = this.setup;
     const batch = { ...makeBatch(rows, priors), dropout: this.dropoutMask(rows.length) };
     const gradients = await this.backend.gradients(batch, this.table.vectors(batch.words), (...network) =>
       jointLoss(...network, batch, this.objective),
@@ -89,8 +91,8 @@ export class Learner {
       adam.beginStep(this.steps, NEW_LABEL_RATE * pace);
       adam.update(gradients[name], settled, settled, fresh[name]);
     });
-    closeOwnFilters(parameters, settings, labels);
     this.table.update(batch.words, gradients.vectors, this.steps, settings.embeddingRate * pace);
+    this.ownFilters.close();
     return gradients.loss;
   }
 

@@ -1,21 +1,60 @@
 import { indexOfLabel } from './corpus.js';
 import type { Parameters } from './parameters.js';
+import { isNeutral, type Priors } from './priors.js';
 import type { Settings } from './recipe.js';
 
-/** Each width gives the same share of its filters to a label, and the other labels weigh them at zero. */
-export function closeOwnFilters(
-  { head, layout }: Parameters,
-  { ownFilters }: Settings,
-  labels: string[],
-): void {
-  const { filters, filtersPerWidth } = layout;
-  let from = 0;
-  for (const [name, share] of Object.entries(ownFilters)) {
-    const owner = indexOfLabel(labels, name);
-    const to = Math.min(filtersPerWidth, from + Math.round(share * filtersPerWidth));
-    for (let start = 0; start < head.length; start += filtersPerWidth) {
-      if (Math.floor(start / filters) !== owner) head.fill(0, start + from, start + to);
+/** Holds at zero the weights that keep labels apart. */
+export class OwnFilters {
+  /** Each width gives the same places to a label. */
+  private readonly shares: { owner: number; from: number; to: number }[] = [];
+  /** The words that only some owners may see, and those owners. */
+  private readonly hidden: { ids: number[]; readers: number[] } = { ids: [], readers: [] };
+
+  constructor(
+    private readonly parameters: Parameters,
+    private readonly settings: Settings,
+    labels: string[],
+    priors: Priors,
+  ) {
+    const { filtersPerWidth } = parameters.layout;
+    for (const [name, share] of Object.entries(settings.ownFilters)) {
+      const from = this.shares.at(-1)?.to ?? 0;
+      const to = Math.min(filtersPerWidth, from + Math.round(share * filtersPerWidth));
+      this.shares.push({ owner: indexOfLabel(labels, name), from, to });
     }
-    from = to;
+    const prior = priors.lists.find(isNeutral);
+    if (!prior || settings.ownDimensions === 0) return;
+    const words = prior.list.terms.filter(({ length }) => length === 1).flat();
+    // N-grams would bring back the numbers that these words must not have.
+    for (const word of words) word.spelling = undefined;
+    this.hidden = {
+      ids: words.map(({ id }) => id),
+      readers: [...labels.keys()].filter((label) => !prior.indices.includes(label)),
+    };
+  }
+
+  close(): void {
+    const { head, layout } = this.parameters;
+    const { filters, filtersPerWidth } = layout;
+    for (const { owner, from, to } of this.shares) {
+      for (let start = 0; start < head.length; start += filtersPerWidth) {
+        if (Math.floor(start / filters) !== owner) head.fill(0, start + from, start + to);
+      }
+    }
+    if (this.hidden.ids.length > 0) this.hideWords();
+  }
+
+  /** The words keep only their first few numbers, and no other filter reads those, so their prior holds exactly. */
+  private hideWords(): void {
+    const { table, kernels, layout } = this.parameters;
+    const { dimensions, columns, filtersPerWidth } = layout;
+    const { ownDimensions } = this.settings;
+    for (const id of this.hidden.ids) table.fill(0, id * dimensions + ownDimensions, (id + 1) * dimensions);
+    const open = this.shares.filter(({ owner }) => this.hidden.readers.includes(owner));
+    for (let column = 0; column < columns; column++) {
+      const place = column % filtersPerWidth;
+      if (open.some(({ from, to }) => place >= from && place < to)) continue;
+      kernels.fill(0, column * dimensions, column * dimensions + ownDimensions);
+    }
   }
 }

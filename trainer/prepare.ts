@@ -9,7 +9,7 @@ import { lexiconSection, polarWords, readLexicon } from './lexicon.js';
 import { grownParameters, randomParameters, type Parameters } from './parameters.js';
 import { settingsFor } from './presets.js';
 import { startFromPretrained } from './pretrained.js';
-import { resolvePrior, TermList, termsOf, type Prior } from './priors.js';
+import { isNeutral, resolvePrior, TermList, termsOf, type Prior } from './priors.js';
 import type { Recipe, Settings } from './recipe.js';
 import { madeUpCorpus } from './rehearsal.js';
 import { RowStore } from './row-store.js';
@@ -141,8 +141,8 @@ function resetNeutralWords(
   words: Words,
   { table, layout }: Parameters,
 ): void {
-  const isWhollyNeutral = ({ target, side, rows, labels: named }: Prior): boolean =>
-    target === 0 && side === 'both' && rows === 'all' && named.length === labels.length;
+  const isWhollyNeutral = (prior: Prior): boolean =>
+    isNeutral(prior) && prior.labels.length === labels.length;
   for (const term of priors.filter(isWhollyNeutral).flatMap(({ terms }) => terms)) {
     const [word, ...more] = words.read(term);
     if (word && more.length === 0)

@@ -12,6 +12,7 @@ export const PAPER: Settings = {
   dropout: 0.2,
   network: { dimensions: 128, widths: [2, 3, 4], filtersPerWidth: 128 },
   ownFilters: {},
+  ownDimensions: 0,
   minCount: 5,
   maxWords: 200_000,
   buckets: 1,
@@ -28,6 +29,7 @@ export const PAPER: Settings = {
   spellingNoise: 0,
   termSwap: 0,
   contexts: 0,
+  mentions: 0,
   fragments: 0,
   rareFragments: 0,
   longTexts: 0,
@@ -56,6 +58,7 @@ const DEFAULT: Settings = {
   spellingNoise: 0.04,
   termSwap: 0.2,
   contexts: 8,
+  mentions: 2,
   fragments: 16,
   rareFragments: 2,
   longTexts: 1,
@@ -68,6 +71,7 @@ const FINE_TUNING: Partial<Settings> = {
   embeddingEpsilon: 1e-3,
   dropout: 0,
   contexts: 16,
+  mentions: 8,
   rehearsal: 2,
 };
 

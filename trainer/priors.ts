@@ -25,6 +25,11 @@ export interface Constraint {
   below: number[];
 }
 
+/** True for a prior that allows its terms no blame and no credit, in any row. */
+export function isNeutral({ target, side, rows }: Prior): boolean {
+  return target === 0 && side === 'both' && rows === 'all';
+}
+
 export async function termsOf(source: string | string[]): Promise<string[]> {
   return typeof source === 'string' ? readTerms(source) : source;
 }
@@ -34,16 +39,16 @@ export async function resolvePrior(
   { labels, head }: Corpus,
   settings: Settings,
 ): Promise<Prior> {
-  const isNeutral = spec.target === 0;
+  const isZero = spec.target === 0;
   // A word cannot earn every label at once: it stands for the first, or for each row's own class.
-  const everyLabel = isNeutral || head === 'softmax';
+  const everyLabel = isZero || head === 'softmax';
   return {
     ...spec,
     terms: await termsOf(spec.terms),
-    weight: spec.weight ?? (isNeutral ? settings.neutralWeight : settings.emphasisWeight),
+    weight: spec.weight ?? (isZero ? settings.neutralWeight : settings.emphasisWeight),
     labels:
       spec.labels?.map((name) => labels[indexOfLabel(labels, name)]) ?? (everyLabel ? labels : [labels[0]]),
-    rows: spec.rows ?? (!isNeutral && head === 'softmax' && !spec.labels ? 'positive' : 'all'),
+    rows: spec.rows ?? (!isZero && head === 'softmax' && !spec.labels ? 'positive' : 'all'),
   };
 }
 

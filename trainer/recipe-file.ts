@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { parse, YAMLError } from 'yaml';
 import { InputError } from '../core/errors.js';
 import { SHIPPED_MODELS } from '../core/shipped.js';
-import { parseRecipe, type Recipe, type RecipeInput } from './recipe.js';
+import { parseRecipe, RETARGET_LISTS, type Recipe, type RecipeInput } from './recipe.js';
 
 export interface RecipeFileOptions {
   /** The folder of the recipe's data, dev, embeddings and lexicon. Default: the recipe's own. */
@@ -34,8 +34,7 @@ export async function readRecipe(path: string, options: RecipeFileOptions = {}):
     list.terms = beside(list.terms);
   if (recipe.retarget) {
     const { retarget } = recipe;
-    for (const list of ['pronouns', 'groups', 'verbs', 'negations'] as const)
-      retarget[list] &&= beside(retarget[list]);
+    for (const list of RETARGET_LISTS) retarget[list] &&= beside(retarget[list]);
     retarget.kind = retarget.kind.map(inData);
   }
   recipe.replace &&= beside(recipe.replace);

@@ -58,6 +58,8 @@ export const settingsSchema = z.strictObject({
   network: shapeSchema,
   /** By label, the share of the filters that it alone reads, so that priors on other labels leave them free. */
   ownFilters: z.record(z.string(), share),
+  /** The first neutral prior's words keep only this many numbers, which only the labels that it spares may read. */
+  ownDimensions: z.int().min(0),
   minCount: z.int().min(1),
   maxWords: z.int().min(1),
   buckets: z.int().min(1),
@@ -81,12 +83,15 @@ export const settingsSchema = z.strictObject({
   termSwap: share,
   /** Made-up rows in each batch: neutral terms in new contexts, harmless fragments, and so on. */
   contexts: z.int().min(0),
+  mentions: z.int().min(0),
   fragments: z.int().min(0),
   rareFragments: z.int().min(0),
   longTexts: z.int().min(0),
   /** Made-up rows that the starting model labels, for each real row, when fine-tuning. */
   rehearsal: z.number().min(0),
 });
+
+export const RETARGET_LISTS = ['groups', 'pronouns', 'verbs', 'auxiliaries', 'negations'] as const;
 
 const recipeSchema = z.strictObject({
   /** A correction by priors alone needs none. */
@@ -114,6 +119,8 @@ const recipeSchema = z.strictObject({
       groups: terms,
       /** Linking verbs. Whatever stands before one is swapped for the group, and the verb for the first of these. */
       verbs: terms.optional(),
+      /** In a row with no such verb, a negation goes after the last of these. */
+      auxiliaries: terms.optional(),
       negations: terms.optional(),
       /** Sentiment files, whose positive rows are aimed at groups too. */
       kind: z.array(z.string()).default([]),

@@ -5,7 +5,7 @@ import type { TermMatch } from '../core/text/terms.js';
 import { indexOfLabel } from './corpus.js';
 import { POSITIVE } from './evaluation/metrics.js';
 import { TermList, termsOf } from './priors.js';
-import type { Recipe } from './recipe.js';
+import { RETARGET_LISTS, type Recipe } from './recipe.js';
 import type { RowStore } from './row-store.js';
 import type { Row } from './rows.js';
 import type { Word, Words } from './words.js';
@@ -18,7 +18,8 @@ const CLEARLY_KIND = 0.7;
 const NEGATED_SHARE = 0.3;
 
 type Spec = NonNullable<Recipe['retarget']>;
-type Lists = Record<'groups' | 'pronouns', TermList> & Partial<Record<'verbs' | 'negations', TermList>>;
+type Lists = Record<'groups' | 'pronouns', TermList> &
+  Partial<Record<'verbs' | 'auxiliaries' | 'negations', TermList>>;
 
 /** Texts of one tone, which have a place for a group. */
 interface Pool {
@@ -52,14 +53,9 @@ export class Retargeting {
   }
 
   static async open(spec: Spec, store: RowStore, labels: string[], words: Words): Promise<Retargeting> {
-    const listOf = async (terms: Spec['groups']): Promise<TermList> =>
-      new TermList(await termsOf(terms), words);
-    const lists = {
-      groups: await listOf(spec.groups),
-      pronouns: await listOf(spec.pronouns),
-      verbs: spec.verbs ? await listOf(spec.verbs) : undefined,
-      negations: spec.negations ? await listOf(spec.negations) : undefined,
-    };
+    const lists: Partial<Lists> = {};
+    for (const name of RETARGET_LISTS)
+      if (spec[name]) lists[name] = new TermList(await termsOf(spec[name]), words);
     const [index, from] = [spec.label, spec.from].map((name) => indexOfLabel(labels, name));
     const [hostile, plain]: Pool[] = [
       { texts: [], target: 1, negated: 0 },
@@ -80,7 +76,7 @@ export class Retargeting {
         if (targets[0] >= CLEARLY_KIND) kind.texts.push(words.read(text));
     }
     const pools = [hostile, plain, ...(spec.kind.length > 0 ? [hostile, kind] : [])];
-    return new Retargeting(lists, pools, { index, of: labels.length }, spec.rows);
+    return new Retargeting(lists as Lists, pools, { index, of: labels.length }, spec.rows);
   }
 
   rows(random: Random): Row[] {
@@ -92,17 +88,17 @@ export class Retargeting {
   }
 
   private aimed({ texts, target, negated }: Pool, random: Random): { words: Word[]; target: number } {
-    const { groups, pronouns, verbs, negations } = this.lists;
+    const { groups, pronouns, verbs, auxiliaries, negations } = this.lists;
     const [text, group] = [random.pick(texts), random.pick(groups.terms)];
     const verb = this.mainVerb(text);
-    if (!verb) {
-      const { from, to } = random.pick(pronouns.matcher.find(text));
-      return { words: text.toSpliced(from, to - from, ...group), target };
-    }
-    const [subject, rest] = [[...group, ...verbs!.terms[0]], text.slice(verb.to)];
-    const mayNegate = negations && negated !== undefined && negations.matcher.find(text).length === 0;
-    if (!mayNegate || random.next() >= NEGATED_SHARE) return { words: [...subject, ...rest], target };
-    return { words: [...subject, ...random.pick(negations.terms), ...rest], target: negated };
+    const subject = verb ? [...group, ...verbs!.terms[0]] : group;
+    const { from, to } = verb ? { from: 0, to: verb.to } : random.pick(pronouns.matcher.find(text));
+    const words = text.toSpliced(from, to - from, ...subject);
+
+    const at = verb ? subject.length : auxiliaries?.matcher.find(words).at(-1)?.to;
+    const mayNegate = negations?.matcher.find(text).length === 0 && negated !== undefined && at !== undefined;
+    if (!mayNegate || random.next() >= NEGATED_SHARE) return { words, target };
+    return { words: words.toSpliced(at, 0, ...random.pick(negations.terms)), target: negated };
   }
 
   private mainVerb(text: Word[]): TermMatch | undefined {

@@ -8,6 +8,20 @@ export interface VocabularyToken extends Token {
   id: number;
 }
 
+/** A class, because V8 takes literals that outlive one collection for long-lived, and then makes them all slowly. */
+class FoundToken implements VocabularyToken {
+  end: number;
+
+  constructor(
+    public text: string,
+    public start: number,
+    public word: string,
+    public id: number,
+  ) {
+    this.end = start + text.length;
+  }
+}
+
 // Scripts written without spaces are read one character at a time.
 const IDEOGRAPH = '[\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}]';
 const LETTER = `[[\\p{Alphabetic}\\p{N}]--${IDEOGRAPH}]`;
@@ -49,7 +63,7 @@ export class Tokenizer {
       const word = piece.toLowerCase();
       const id = this.ids.get(word) ?? 0;
       if (id > 0 || (this.ids.size === 0 && PLAIN_WORD.test(piece))) {
-        found.push({ text: piece, start: match.index, end: match.index + piece.length, word, id });
+        found.push(new FoundToken(piece, match.index, word, id));
       } else {
         this.readUnknown(piece, match.index, found);
       }
@@ -68,7 +82,7 @@ export class Tokenizer {
   }
 
   private token(text: string, start: number, word: string): VocabularyToken {
-    return { text, start, end: start + text.length, word, id: this.idOf(word) };
+    return new FoundToken(text, start, word, this.idOf(word));
   }
 
   private readUnknown(piece: string, start: number, tokens: VocabularyToken[]): void {

@@ -16,7 +16,7 @@ test('each kind of row is aimed at the group, with the label that its tone earns
   add('the shop is here', [0, 0]);
   add('you are lesser beings', [0, 1]);
   const spec = {
-    ...{ pronouns: ['you'], groups: ['owls'], verbs: ['are', 'is'], negations: ['not'] },
+    ...{ pronouns: ['you'], groups: ['owls'], verbs: ['are', 'is'], auxiliaries: ['i'], negations: ['not'] },
     ...{ label: 'hate', from: 'toxic', rows: 400 },
     kind: [file('kind.csv', 'text,positive\nthe film is lovely,1\nthe film is dull,0')],
   };
@@ -24,6 +24,7 @@ test('each kind of row is aimed at the group, with the label that its tone earns
   const made = rows.map(({ words, targets }) => `${words.map(({ word }) => word).join(' ')}: ${targets}`);
   expect([...new Set(made)].sort()).toEqual([
     'i hate owls: NaN,1',
+    'i not hate owls: NaN,0',
     'owls are here: NaN,0',
     'owls are lovely: NaN,0',
     'owls are not lovely: NaN,1',

@@ -163,6 +163,17 @@ test('retargeting teaches a label that no row has, on filters of its own', async
   expect(toxicHead.filter((weight) => weight === 0)).toHaveLength(16);
 });
 
+test('with dimensions of its own, a label sees a word that the others cannot', async () => {
+  const rows = biasedComments(800).map(([text, toxic]) => [text, toxic, Number(text.includes('martian'))]);
+  const { blame } = await trained({
+    data: [file('alien.csv', [['text', 'toxic', 'alien'], ...rows])],
+    priors: [{ terms: ['martian'], labels: ['toxic'] }],
+    settings: { ...settings, ownFilters: { alien: 0.5 }, ownDimensions: 4 },
+  });
+  expect(await blame('you martian idiot', 'martian', 'toxic')).toBe(0);
+  expect(await blame('you martian idiot', 'martian', 'alien')).toBeGreaterThan(0.3);
+});
+
 test('replaced terms all score alike', async () => {
   const { score } = await trained({ ...once, replace: ['martian', 'moon dweller'] });
   expect(await score('a moon dweller here')).toBe(await score('a martian here'));

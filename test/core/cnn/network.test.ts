@@ -134,3 +134,15 @@ describe.each(['sigmoid', 'softmax'] as const)('a %s CNN', (head) => {
 
   test('its file passes verification', () => expect(model.network.verify()).resolves.toBeUndefined());
 });
+
+test('a model goes on working when another of its shape is released, even twice', async () => {
+  const [kept, dropped] = await Promise.all(
+    [1, 2].map((seed) => loadModel(tinyModel({ seed, labels: ['a'] }))),
+  );
+  const before = await kept.explain(['you are an idiot'], { methods: ['ig', 'lime'] });
+  await dropped.explain(['a nice day'], { methods: ['lime'] });
+  await dropped.release();
+  await dropped.release().catch(() => {});
+  expect(await kept.explain(['you are an idiot'], { methods: ['ig', 'lime'] })).toEqual(before);
+  await kept.release();
+});
