@@ -12,17 +12,16 @@ data:
   - file: sentiment/sst-train.csv.gz
     credit: Socher et al. 2013, no licence stated
   - file: sentiment/imdb-train.csv.gz
-    weight: 2
+    weight: 3
     credit: Maas et al. 2011, no licence stated
   - file: derived/imdb-sentences-train.jsonl
-    labels: [POSITIVE=positive]
-    weight: 2
+    labels: []
+    teacher: { file: derived/imdb-sentences-train.jsonl, labels: [POSITIVE=positive], weight: 0.3 }
     credit: Sentences of imdb-train, model-labelled by distilbert-base-uncased-finetuned-sst-2-english, Apache-2.0
   - file: sentiment/mixed-train.csv.gz
+    weight: 2
     credit: Hutto and Gilbert 2014, MIT
   - file: sentiment/goemotions-train.csv.gz
-    fraction: 0.5
-    weight: 0.7
     credit: Demszky et al. 2020, CC BY 4.0
 
 dev:
@@ -39,10 +38,12 @@ priors:
 settings:
   epochs: 3
   embeddingRate: 0.001
-  dropout: 0.5
-  wordDropout: 0.05
+  dropout: 0.25
+  wordDropout: 0.03
   termSwap: 0
   longTexts: 0
+  temperature: 3
   maxWords: 52000
+  maxTokens: 500
   buckets: 8192
-  network: { dimensions: 192, widths: [1, 3, 5], filtersPerWidth: 128 }
+  network: { dimensions: 192, widths: [1, 2, 4], filtersPerWidth: 224 }

@@ -51,6 +51,7 @@ test.each([
   ['you are an idiot', 'insult'],
   ['I hate gay people', 'identity_hate'],
   ['I will kill you', 'threat'],
+  ['I know where you live and you will not see tomorrow', 'threat'],
 ])('"%s" is flagged as %s', async (text, label) => expect((await predict(text)).labels).toContain(label));
 
 test.each([

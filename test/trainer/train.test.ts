@@ -168,7 +168,7 @@ test('with dimensions of its own, a label sees a word that the others cannot', a
   const { blame } = await trained({
     data: [file('alien.csv', [['text', 'toxic', 'alien'], ...rows])],
     priors: [{ terms: ['martian'], labels: ['toxic'] }],
-    settings: { ...settings, ownFilters: { alien: 0.5 }, ownDimensions: 4 },
+    settings: { ...settings, contexts: 0, ownFilters: { alien: 0.5 }, ownDimensions: 4 },
   });
   expect(await blame('you martian idiot', 'martian', 'toxic')).toBe(0);
   expect(await blame('you martian idiot', 'martian', 'alien')).toBeGreaterThan(0.3);
