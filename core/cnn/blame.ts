@@ -30,7 +30,7 @@ export function blame(
   for (let filter = 0; filter < gradients.length; filter++) {
     if (gradients[filter] === 0) continue;
     const width = widthOf[filter];
-    const first = (winners[0] = firstWinner(layout, searched, projections, filter));
+    const first = (winners[0] = firstWinner(searched, filter));
     let count = 1;
     for (let start = next[first]; start > 0 && start + width <= padded.length; start = next[start]) {
       let same = 1;

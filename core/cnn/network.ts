@@ -29,7 +29,8 @@ export async function openCnn(file: ModelFile, runtime: Runtime): Promise<CnnNet
   const cnn = decodeCnn(file);
   const table = await ProjectionTable.open(cnn, runtime);
   const search = await WindowSearch.open(cnn.weights.layout, runtime);
-  return new CnnNetwork(cnn, file.manifest.head, file.proto, runtime, table, search);
+  const locate = await WindowSearch.open(cnn.weights.layout, runtime, true);
+  return new CnnNetwork(cnn, file.manifest.head, file.proto, runtime, table, search, locate);
 }
 
 /** The paper's network: embedding, convolution, ReLU, max-pool, linear. */
@@ -46,6 +47,7 @@ export class CnnNetwork implements Network<CnnPassage> {
     private readonly runtime: Runtime,
     private readonly table: ProjectionTable,
     private readonly search: WindowSearch,
+    private readonly locate: WindowSearch,
   ) {
     this.baselineLogits = logitsOf(cnn.weights, new Float32Array(cnn.weights.layout.filters));
     this.baselineScores = toProbabilities(this.baselineLogits, head);
@@ -68,11 +70,11 @@ export class CnnNetwork implements Network<CnnPassage> {
   }
 
   score(passages: CnnPassage[], signal?: AbortSignal): Promise<Float64Array[]> {
-    return this.mapSearched(passages, signal, ({ maxima }) => this.scoresOf(maxima));
+    return this.mapSearched(this.search, passages, signal, ({ maxima }) => this.scoresOf(maxima));
   }
 
   represent(passages: CnnPassage[], signal?: AbortSignal): Promise<Float32Array[]> {
-    return this.mapSearched(passages, signal, ({ maxima }) => pooled(this.cnn.weights, maxima));
+    return this.mapSearched(this.search, passages, signal, ({ maxima }) => pooled(this.cnn.weights, maxima));
   }
 
   attribute(
@@ -81,7 +83,7 @@ export class CnnNetwork implements Network<CnnPassage> {
     _options: IgOptions,
     signal?: AbortSignal,
   ): Promise<Attributed[]> {
-    return this.mapSearched(passages, signal, (searched, projections, { tokens }) => {
+    return this.mapSearched(this.locate, passages, signal, (searched, projections, { tokens }) => {
       const scores = this.scoresOf(searched.maxima);
       const label = pickLabel(scores);
       const { weights: dense } = this.cnn;
@@ -120,7 +122,12 @@ export class CnnNetwork implements Network<CnnPassage> {
   }
 
   async release(): Promise<void> {
-    await Promise.all([this.table.release(), this.search.release(), this.subsets.release()]);
+    await Promise.all([
+      this.table.release(),
+      this.search.release(),
+      this.locate.release(),
+      this.subsets.release(),
+    ]);
   }
 
   private scoresOf(maxima: Float32Array): Float64Array {
@@ -135,6 +142,7 @@ export class CnnNetwork implements Network<CnnPassage> {
 
   /** Works in groups of bounded size, so that memory stays flat and other calls get their turn. */
   private async mapSearched<T>(
+    search: WindowSearch,
     passages: CnnPassage[],
     signal: AbortSignal | undefined,
     finish: (searched: Searched, projections: Float32Array, passage: CnnPassage) => T,
@@ -148,7 +156,7 @@ export class CnnNetwork implements Network<CnnPassage> {
       }
       const group = passages.slice(results.length, end);
       await this.table.borrow(group, async ({ projections, rows }) => {
-        const searched = await this.search.run(projections, rows);
+        const searched = await search.run(projections, rows);
         searched.forEach((text, index) => results.push(finish(text, projections, group[index])));
       });
     }

@@ -1,5 +1,5 @@
 import type { Runtime } from '../contracts.js';
-import { GraphBuilder } from '../onnx/graph.js';
+import { elementTypes, GraphBuilder, type Attributes } from '../onnx/graph.js';
 import { Tensor } from '../onnx/session.js';
 import { shareSession, type SharedSession } from '../onnx/shared-session.js';
 import type { Layout } from './weights.js';
@@ -19,9 +19,11 @@ export interface Searched {
   segment: number;
   /** [segments, filters] */
   segmentMaxima: Float32Array;
+  /** [segments, filters]: where in each segment its maximum is. Empty unless the search locates. */
+  offsets: Uint8Array;
 }
 
-function searchGraph(layout: Layout): GraphBuilder {
+function searchGraph(layout: Layout, locates: boolean): GraphBuilder {
   const { widths, firstSlots, slots, filters, filtersPerWidth, padding } = layout;
   const graph = new GraphBuilder('search');
   const scalar = (value: number): string => graph.constant(Int32Array.of(value), []);
@@ -42,8 +44,17 @@ function searchGraph(layout: Layout): GraphBuilder {
       shifted.slice(0, width).map((words, offset) => graph.op('Gather', [table, slotsOf(words, offset)])),
     );
   });
-  const maxima = windows.map((values) => graph.op('ReduceMax', [values], { axes: [1], keepdims: 0 }));
-  graph.output('maxima', graph.op('Concat', maxima, { axis: 1 }), 'float32', ['segments', filters]);
+  const reduced = (opType: string, attributes: Attributes): string =>
+    graph.op(
+      'Concat',
+      windows.map((values) => graph.op(opType, [values], { ...attributes, keepdims: 0 })),
+      { axis: 1 },
+    );
+  graph.output('maxima', reduced('ReduceMax', { axes: [1] }), 'float32', ['segments', filters]);
+  if (locates) {
+    const offsets = graph.op('Cast', [reduced('ArgMax', { axis: 1 })], { to: elementTypes.uint8 });
+    graph.output('offsets', offsets, 'uint8', ['segments', filters]);
+  }
   return graph;
 }
 
@@ -53,11 +64,13 @@ export class WindowSearch {
     private readonly session: SharedSession,
     private readonly layout: Layout,
     private readonly windowsPerRun: number,
+    private readonly locates: boolean,
   ) {}
 
-  static async open(layout: Layout, runtime: Runtime): Promise<WindowSearch> {
-    const session = await shareSession(searchGraph(layout), runtime);
-    return new WindowSearch(session, layout, WINDOWS_PER_RUN[runtime.device]);
+  /** @param locates also finds where the maxima are, which nearly doubles the cost */
+  static async open(layout: Layout, runtime: Runtime, locates = false): Promise<WindowSearch> {
+    const session = await shareSession(searchGraph(layout, locates), runtime);
+    return new WindowSearch(session, layout, WINDOWS_PER_RUN[runtime.device], locates);
   }
 
   /** @param texts each as its rows of `projections` */
@@ -71,6 +84,7 @@ export class WindowSearch {
     const segments = new Int32Array(total * span);
     const allPadded = new Int32Array(total * segment + texts.length * padding);
     const allMaxima = new Float32Array((total + texts.length) * filters);
+    const allOffsets = new Uint8Array(this.locates ? total * filters : 0);
 
     let next = 0;
     const searched = texts.map((text, index) => {
@@ -81,7 +95,14 @@ export class WindowSearch {
         for (let at = 0; at < span; at++) segments[next * span + at] = padded[from + at];
       }
       const maxima = allMaxima.subarray((total + index) * filters, (total + index + 1) * filters);
-      return { maxima, padded, segment, segmentMaxima: allMaxima.subarray(first * filters, next * filters) };
+      const [from, to] = [first * filters, next * filters];
+      return {
+        maxima,
+        padded,
+        segment,
+        segmentMaxima: allMaxima.subarray(from, to),
+        offsets: allOffsets.subarray(from, to),
+      };
     });
 
     const { filtersPerWidth } = this.layout;
@@ -89,9 +110,15 @@ export class WindowSearch {
     const segmentsPerRun = Math.floor(this.windowsPerRun / segment);
     for (let from = 0; from < total; from += segmentsPerRun) {
       const to = Math.min(total, from + segmentsPerRun);
-      const rows = new Tensor(segments.subarray(from * span, to * span), [to - from, span]);
-      const maxima = new Tensor(allMaxima.subarray(from * filters, to * filters), [to - from, filters]);
-      await this.session.run({ projections: table, rows }, { maxima });
+      const into = (all: Float32Array | Uint8Array): Tensor =>
+        new Tensor(all.subarray(from * filters, to * filters) as Float32Array, [to - from, filters]);
+      await this.session.run(
+        {
+          projections: table,
+          rows: new Tensor(segments.subarray(from * span, to * span), [to - from, span]),
+        },
+        { maxima: into(allMaxima), ...(this.locates && { offsets: into(allOffsets) }) },
+      );
     }
     for (const text of searched) mergeSegments(text);
     return searched;
@@ -111,37 +138,13 @@ function mergeSegments({ maxima, segmentMaxima }: Searched): void {
   }
 }
 
-/**
- * Where in `padded` a filter's first best window starts, or -1 when padding wins. Adding up the windows of the
- * one segment again costs less than an ArgMax over all of them.
- */
-export function firstWinner(
-  { columns, filtersPerWidth, widthOf, columnOf }: Layout,
-  { maxima, padded, segment, segmentMaxima }: Searched,
-  projections: Float32Array,
-  filter: number,
-): number {
-  const maximum = maxima[filter];
-  if (maximum === 0) return -1;
-  let first = 0;
-  for (let at = filter; at < segmentMaxima.length && segmentMaxima[at] !== maximum; at += maxima.length)
+/** Where in `padded` a filter's first best window starts, or -1 when padding wins. Needs a search that locates. */
+export function firstWinner({ maxima, segment, segmentMaxima, offsets }: Searched, filter: number): number {
+  if (maxima[filter] === 0) return -1;
+  let [at, first] = [filter, 0];
+  while (at < segmentMaxima.length && segmentMaxima[at] !== maxima[filter]) {
+    at += maxima.length;
     first += segment;
-
-  const width = widthOf[filter];
-  const column = columnOf[filter];
-  let winner = first;
-  let best = -Infinity;
-  // A device that adds in another order may never give an equal sum, and then the highest wins.
-  for (let start = first; start < first + segment && best !== maximum; start++) {
-    let value = 0;
-    for (let offset = 0; offset < width; offset++)
-      value = Math.fround(
-        value + projections[padded[start + offset] * columns + column + offset * filtersPerWidth],
-      );
-    if (value > best) {
-      best = value;
-      winner = start;
-    }
   }
-  return winner;
+  return first + offsets[at];
 }

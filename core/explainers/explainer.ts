@@ -18,8 +18,11 @@ export type Explainer<Options, Result extends Explanation> = (
   options: Options,
 ) => Promise<{ scores: Float64Array; explanation: Result }[]>;
 
+/** Each is a copy, because V8 would take the literal itself for long-lived after one large batch, and make it slowly. */
 export function weightedTokens({ tokens }: Passage, weights: ArrayLike<number>): WeightedToken[] {
-  return tokens.map(({ text, start, end }, index) => ({ text, start, end, weight: rounded(weights[index]) }));
+  return tokens.map(({ text, start, end }, index) =>
+    Object.assign({}, { text, start, end, weight: rounded(weights[index]) }),
+  );
 }
 
 /** For the methods that first score the whole batch, and then work on one text at a time. */

@@ -48,7 +48,7 @@ export class FastBackend implements Backend {
     return new FastBackend(
       context,
       await Projector.open(layout, weights.kernels, runtime, true),
-      await WindowSearch.open(layout, runtime),
+      await WindowSearch.open(layout, runtime, true),
       await createSession(backwardGraph(layout).toModel(), runtime),
     );
   }

@@ -26,7 +26,7 @@ export class Winners {
       this.maxima.set(text.maxima, index * filters);
       for (let filter = 0; filter < filters; filter++) {
         if (biases[filter] + text.maxima[filter] > 0)
-          this.starts[index * filters + filter] = firstWinner(layout, text, projections, filter);
+          this.starts[index * filters + filter] = firstWinner(text, filter);
       }
     });
 
