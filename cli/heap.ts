@@ -7,5 +7,5 @@ export function tuneHeap(): void {
   // Helper threads spend more time waiting for each other than collecting, on cores that the workers need.
   setFlagsFromString('--no-parallel-scavenge');
   // By default a heap may grow fourfold between collections, which under load is 200 MB of garbage in all.
-  setFlagsFromString('--heap-growing-percent=100');
+  setFlagsFromString('--heap-growing-percent=50');
 }

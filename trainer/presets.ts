@@ -70,7 +70,7 @@ const FINE_TUNING: Partial<Settings> = {
   embeddingRate: 0.03,
   embeddingEpsilon: 1e-3,
   dropout: 0,
-  contexts: 16,
+  contexts: 48,
   mentions: 8,
   rehearsal: 2,
 };

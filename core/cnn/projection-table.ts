@@ -8,6 +8,8 @@ import { wordVectors } from './weights.js';
 
 /** About nine tokens in ten are one of these. A GPU would be sent the table in each run, so it keeps none. */
 const FREQUENT_WORDS = { cpu: 4096, cuda: 1 };
+/** A wider network keeps fewer of them. */
+const FREQUENT_NUMBERS = 4096 * 1152;
 const SPARE_ROWS = 1024;
 
 export interface Projected {
@@ -37,7 +39,11 @@ export class ProjectionTable {
 
   static async open(cnn: Cnn, runtime: Runtime): Promise<ProjectionTable> {
     const { layout, kernels, embeddings } = cnn.weights;
-    const frequent = Math.min(FREQUENT_WORDS[runtime.device], cnn.reader.settings.vocabulary.length);
+    const frequent = Math.min(
+      FREQUENT_WORDS[runtime.device],
+      Math.ceil(FREQUENT_NUMBERS / layout.columns),
+      cnn.reader.settings.vocabulary.length,
+    );
     const projector = await Projector.open(layout, kernels, runtime);
     const table = tableOf((frequent + SPARE_ROWS) * layout.columns);
     const words = Array.from({ length: frequent }, (_, id) => [id]);

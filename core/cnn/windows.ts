@@ -7,7 +7,7 @@ import type { Layout } from './weights.js';
 /** Texts are cut into segments of up to this many windows, so that any mix of lengths is one dense tensor. */
 const LONGEST_SEGMENT = 16;
 /** A run's intermediate values should fit the CPU's cache. A GPU gains from large runs. */
-const WINDOWS_PER_RUN = { cpu: 1536, cuda: 65_536 };
+const WINDOWS_PER_RUN = { cpu: 768, cuda: 65_536 };
 
 /** One text after the search. */
 export interface Searched {
