@@ -7,8 +7,8 @@ import type { Settings } from './recipe.js';
 export class OwnFilters {
   /** Each width gives the same places to a label. */
   private readonly shares: { owner: number; from: number; to: number }[] = [];
-  /** The words that only some owners may see, and those owners. */
-  private readonly hidden: { ids: number[]; readers: number[] } = { ids: [], readers: [] };
+  /** The words that only some owners may see, and the kernels' columns that may not. */
+  private readonly hidden: { ids: number[]; from: number[] } = { ids: [], from: [] };
 
   constructor(
     private readonly parameters: Parameters,
@@ -16,7 +16,7 @@ export class OwnFilters {
     labels: string[],
     priors: Priors,
   ) {
-    const { filtersPerWidth } = parameters.layout;
+    const { columns, filtersPerWidth } = parameters.layout;
     for (const [name, share] of Object.entries(settings.ownFilters)) {
       const from = this.shares.at(-1)?.to ?? 0;
       const to = Math.min(filtersPerWidth, from + Math.round(share * filtersPerWidth));
@@ -27,9 +27,11 @@ export class OwnFilters {
     const words = prior.list.terms.filter(({ length }) => length === 1).flat();
     // N-grams would bring back the numbers that these words must not have.
     for (const word of words) word.spelling = undefined;
+    const open = this.shares.filter(({ owner }) => !prior.indices.includes(owner));
+    const isOpen = (place: number): boolean => open.some(({ from, to }) => place >= from && place < to);
     this.hidden = {
       ids: words.map(({ id }) => id),
-      readers: [...labels.keys()].filter((label) => !prior.indices.includes(label)),
+      from: [...Array(columns).keys()].filter((column) => !isOpen(column % filtersPerWidth)),
     };
   }
 
@@ -47,14 +49,10 @@ export class OwnFilters {
   /** The words keep only their first few numbers, and no other filter reads those, so their prior holds exactly. */
   private hideWords(): void {
     const { table, kernels, layout } = this.parameters;
-    const { dimensions, columns, filtersPerWidth } = layout;
+    const { dimensions } = layout;
     const { ownDimensions } = this.settings;
     for (const id of this.hidden.ids) table.fill(0, id * dimensions + ownDimensions, (id + 1) * dimensions);
-    const open = this.shares.filter(({ owner }) => this.hidden.readers.includes(owner));
-    for (let column = 0; column < columns; column++) {
-      const place = column % filtersPerWidth;
-      if (open.some(({ from, to }) => place >= from && place < to)) continue;
+    for (const column of this.hidden.from)
       kernels.fill(0, column * dimensions, column * dimensions + ownDimensions);
-    }
   }
 }
