@@ -1,5 +1,5 @@
 import type { Layout } from './weights.js';
-import { firstWinner, type Searched } from './windows.js';
+import type { Searched } from './windows.js';
 
 /** For each place, the next that holds the same word, or 0. */
 function nextRepeats(padded: Int32Array): number[] {
@@ -17,32 +17,46 @@ function nextRepeats(padded: Int32Array): number[] {
  * winning window. Repeats of that window tie with it, and share equally.
  */
 export function blame(
-  layout: Layout,
-  searched: Searched,
+  { widths, firstSlots, columns, filtersPerWidth, padding }: Layout,
+  { padded, starts }: Searched,
   projections: Float32Array,
   gradients: Float64Array,
 ): Float64Array {
-  const { columns, filtersPerWidth, widthOf, columnOf } = layout;
-  const { padded } = searched;
+  const places = padded.length;
   const next = nextRepeats(padded);
-  const weights = new Float64Array(padded.length);
-  const winners: number[] = [];
-  for (let filter = 0; filter < gradients.length; filter++) {
-    if (gradients[filter] === 0) continue;
-    const width = widthOf[filter];
-    const first = (winners[0] = firstWinner(searched, filter));
-    let count = 1;
-    for (let start = next[first]; start > 0 && start + width <= padded.length; start = next[start]) {
-      let same = 1;
-      while (same < width && padded[start + same] === padded[first + same]) same++;
-      if (same === width) winners[count++] = start;
+  const weights = new Float64Array(places * (padding + 2));
+  /** [places, width]: the blame of the window that starts at each place, word by word. */
+  const byWindow = weights.subarray(places);
+  const ties: number[] = [];
+  for (let group = 0; group < widths.length; group++) {
+    const width = widths[group];
+    for (let place = 0, filter = group * filtersPerWidth; place < filtersPerWidth; place++, filter++) {
+      const gradient = gradients[filter];
+      if (gradient === 0) continue;
+      const start = starts[filter];
+      let column = firstSlots[group] * filtersPerWidth + place;
+      for (let offset = 0; offset < width; offset++, column += filtersPerWidth) {
+        byWindow[start * width + offset] += gradient * projections[padded[start + offset] * columns + column];
+      }
     }
-    for (let offset = 0; offset < width; offset++) {
-      const added =
-        projections[padded[first + offset] * columns + columnOf[filter] + offset * filtersPerWidth];
-      const share = (gradients[filter] * added) / count;
-      for (let winner = 0; winner < count; winner++) weights[winners[winner] + offset] += share;
+
+    for (let first = 0; first + width <= places; first++) {
+      let isBlamed = false;
+      for (let offset = 0; offset < width; offset++) isBlamed ||= byWindow[first * width + offset] !== 0;
+      if (!isBlamed) continue;
+      ties[0] = first;
+      let count = 1;
+      for (let start = next[first]; start > 0 && start + width <= places; start = next[start]) {
+        let same = 1;
+        while (same < width && padded[start + same] === padded[first + same]) same++;
+        if (same === width) ties[count++] = start;
+      }
+      for (let offset = 0; offset < width; offset++) {
+        const share = byWindow[first * width + offset] / count;
+        for (let tie = 0; tie < count; tie++) weights[ties[tie] + offset] += share;
+      }
     }
+    byWindow.fill(0);
   }
   return weights;
 }

@@ -8,6 +8,7 @@ import type {
   Subsets,
 } from '../contracts.js';
 import type { Manifest } from '../manifest.js';
+import { free } from '../memory.js';
 import type { ModelFile } from '../model-file.js';
 import type { Onnx } from '../onnx/proto.js';
 import { toProbabilities } from '../probability.js';
@@ -157,7 +158,8 @@ export class CnnNetwork implements Network<CnnPassage> {
       const group = passages.slice(results.length, end);
       await this.table.borrow(group, async ({ projections, rows }) => {
         const searched = await search.run(projections, rows);
-        searched.forEach((text, index) => results.push(finish(text, projections, group[index])));
+        searched.texts.forEach((text, index) => results.push(finish(text, projections, group[index])));
+        free(searched.maxima, searched.starts);
       });
     }
     return results;

@@ -6,6 +6,8 @@ const FLAT = 1e-6;
 const KNOT_RESOLUTION = 2 ** 40;
 /** Shared between calls, which never overlap: making a typed array costs more than filling one. */
 const keys = new Float64Array(MAX_FILTERS);
+/** Positive floats have the order of their bits, and integers sort faster. */
+const keyBits = new BigUint64Array(keys.buffer);
 const GAUSS = [
   { node: 0.5 - Math.sqrt(0.15), weight: 5 / 18 },
   { node: 0.5, weight: 8 / 18 },
@@ -78,7 +80,8 @@ export function meanGradients(
     if (knot <= 0) keys[active++] = filter;
     else keys[--late] = Math.floor(knot * KNOT_RESOLUTION) * MAX_FILTERS + filter;
   }
-  keys.set(keys.subarray(late, filters).sort(), active);
+  keyBits.subarray(late, filters).sort();
+  keys.copyWithin(active, late, filters);
   active += filters - late;
 
   const logits = baselineLogits.slice(first, first + outputs);

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { Runtime } from '../contracts.js';
-import { returnableBuffer } from '../memory.js';
+import { free, returnableBuffer } from '../memory.js';
 import type { Cnn } from './file.js';
 import { Projector } from './projector.js';
 import type { CnnPassage } from './reader.js';
@@ -69,10 +69,9 @@ export class ProjectionTable {
     return this.inTurn(async () => {
       const length = (this.frequent + rare.length) * columns;
       const projections = this.withRoomFor(length).subarray(0, length);
-      await this.projector.project(
-        wordVectors(weights.embeddings, rare),
-        projections.subarray(this.frequent * columns),
-      );
+      const vectors = wordVectors(weights.embeddings, rare);
+      await this.projector.project(vectors, projections.subarray(this.frequent * columns));
+      free(vectors);
       return use({ projections, rows });
     });
   }

@@ -1,6 +1,6 @@
 import type { Runtime } from '../contracts.js';
 import { GraphBuilder } from '../onnx/graph.js';
-import { createSession, Tensor, type Session } from '../onnx/session.js';
+import { createSession, runInto, Tensor, type Session } from '../onnx/session.js';
 import type { Layout } from './weights.js';
 
 /** The runtime makes its own copy of each output, which should stay small enough for the cache. */
@@ -45,7 +45,8 @@ export class Projector {
       const to = Math.min(words, from + this.wordsPerRun);
       const part = (values: Float32Array, width: number): Tensor =>
         new Tensor(values.subarray(from * width, to * width), [to - from, width]);
-      await this.session.run(
+      await runInto(
+        this.session,
         { vectors: part(vectors, dimensions), ...this.changingKernels },
         { projections: part(target, columns) },
       );

@@ -42,13 +42,14 @@ const MIN_SPACED_LETTERS = 3;
 
 /** Splits text into words, reads through disguised spelling, and keeps each word's true offsets. */
 export class Tokenizer {
-  private readonly ids: Map<string, number>;
+  private readonly ids = new Map<string, number>();
   private readonly typos: Typos;
   readonly idOf: RankOf = (word) => this.ids.get(word) ?? 0;
 
   /** @param vocabulary most frequent first, after the padding at index 0. With none, words stay as written. */
   constructor(readonly vocabulary: string[]) {
-    this.ids = new Map(vocabulary.map((word, id) => [word, id]));
+    // V8 looks at a bucket's newest entry first, so the frequent words go in last.
+    for (let id = vocabulary.length - 1; id >= 0; id--) this.ids.set(vocabulary[id], id);
     this.typos = new Typos(vocabulary, this.idOf);
   }
 

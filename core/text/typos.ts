@@ -11,11 +11,15 @@ const CAPITALISED = /^[A-Z][a-z]/;
 /** Restores frequent words that lost a letter or a space, or had two letters change places. */
 export class Typos {
   private byShortened?: Map<string, string>;
+  private readonly commonest: Set<string>;
+  private readonly isFrequent = (word: string): boolean => (this.rankOf(word) || Infinity) < FREQUENT_WORDS;
 
   constructor(
     private readonly vocabulary: string[],
     private readonly rankOf: RankOf,
-  ) {}
+  ) {
+    this.commonest = new Set(vocabulary.slice(1, COMMONEST_WORDS));
+  }
 
   correct(word: string): string | undefined {
     if (word.length < LENGTH.least || word.length > LENGTH.most) return undefined;
@@ -37,8 +41,7 @@ export class Typos {
     for (let at = 1; at <= word.length - shortest; at++) {
       const parts = [word.slice(0, at), word.slice(at)];
       if (at < shortest && parts[0] !== 'i') continue;
-      const [common, other] = parts.map(this.rankOf).sort((a, b) => a - b);
-      if (common > 0 && common < COMMONEST_WORDS && other < FREQUENT_WORDS) return at;
+      if (parts.some((part) => this.commonest.has(part)) && parts.every(this.isFrequent)) return at;
     }
     return undefined;
   }

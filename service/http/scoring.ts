@@ -1,5 +1,6 @@
 import type { Response } from 'express';
 import { checkText } from '../../core/limits.js';
+import { free } from '../../core/memory.js';
 import type { ModelVersion } from '../models/catalog.js';
 import type { Registry } from '../models/registry.js';
 import type { Residents } from '../models/residents.js';
@@ -35,7 +36,7 @@ export function scoringHandlers(
     // A large reply stays in memory until its client reads it.
     response.setTimeout(STALL_MS);
     response.write(head);
-    response.write(results);
+    response.write(results, () => free(results));
     response.end('}');
   }
 

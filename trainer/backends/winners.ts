@@ -1,5 +1,5 @@
 import type { Layout } from '../../core/cnn/weights.js';
-import { firstWinner, type Searched } from '../../core/cnn/windows.js';
+import type { Searched, SearchedBatch } from '../../core/cnn/windows.js';
 import type { Batch } from '../batch.js';
 
 const NONE = -1;
@@ -11,28 +11,26 @@ export class Winners {
   readonly shares: Float32Array;
   /** [texts, filters]: where in the padded text each window starts. A filter that stays off needs none. */
   private readonly starts: Int32Array;
+  private readonly searched: Searched[];
 
   constructor(
     private readonly layout: Layout,
     private readonly batch: Batch,
-    private readonly searched: Searched[],
+    { maxima, starts, texts }: SearchedBatch,
     projections: Float32Array,
     biases: Float32Array,
   ) {
     const { filters } = layout;
-    this.maxima = new Float32Array(searched.length * filters);
-    this.starts = new Int32Array(searched.length * filters).fill(NONE);
-    searched.forEach((text, index) => {
-      this.maxima.set(text.maxima, index * filters);
-      for (let filter = 0; filter < filters; filter++) {
-        if (biases[filter] + text.maxima[filter] > 0)
-          this.starts[index * filters + filter] = firstWinner(text, filter);
+    [this.maxima, this.starts, this.searched] = [maxima, starts, texts];
+    for (let first = 0; first < starts.length; first += filters) {
+      for (let filter = 0, at = first; filter < filters; filter++, at++) {
+        if (maxima[at] === 0 || biases[filter] + maxima[at] <= 0) starts[at] = NONE;
       }
-    });
+    }
 
     this.constrainedMaxima = new Float32Array(batch.constraints.length * filters);
     batch.constraints.forEach(({ text }, index) =>
-      this.constrainedMaxima.set(searched[text].maxima, index * filters),
+      this.constrainedMaxima.set(texts[text].maxima, index * filters),
     );
     this.shares = new Float32Array(this.constrainedMaxima.length);
     this.forEachShare((share, cell) => (this.shares[share] += projections[cell]));
