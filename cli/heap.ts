@@ -8,4 +8,6 @@ export function tuneHeap(): void {
   setFlagsFromString('--no-parallel-scavenge');
   // By default a heap may grow fourfold between collections, which under load is 200 MB of garbage in all.
   setFlagsFromString('--heap-growing-percent=50');
+  // A collection that finds no object of some shape would drop the code compiled for it, as a model swap's do.
+  setFlagsFromString('--retain-maps-for-n-gc=1000');
 }

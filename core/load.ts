@@ -6,6 +6,7 @@ import type { Manifest } from './manifest.js';
 import { decodeModelFile, type ModelFile } from './model-file.js';
 import { Model } from './model.js';
 import { resolveDevice, type DeviceChoice } from './onnx/session.js';
+import { pacer } from './pacer.js';
 import { modelPath, SHIPPED_MODELS } from './shipped.js';
 
 export interface LoadOptions {
@@ -40,8 +41,11 @@ export async function readModelFile(source: string | Uint8Array): Promise<ModelF
  * const [{ scores }] = await model.predict(['have a nice day']);
  */
 export async function loadModel(source: string | Uint8Array, options: LoadOptions = {}): Promise<Model> {
+  const pause = pacer();
   const file = await readModelFile(source);
+  await pause();
   const lexicon = lexiconOf(file);
+  await pause();
   const runtime = { device: await resolveDevice(options.device ?? 'auto'), threads: options.threads ?? 1 };
   const network = await networks[file.manifest.kind](file, runtime);
   return new Model(file.version, file.manifest, network, runtime.device, lexicon);

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { fstatSync, readSync } from 'node:fs';
+import { fstatSync, read } from 'node:fs';
 import { open, unlink, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { returnableBuffer } from '../core/memory.js';
 
 /** Writes to a temporary file that has no name, so its space comes back however the process ends. */
@@ -20,10 +21,11 @@ export async function spool(chunks: AsyncIterable<Uint8Array>): Promise<FileHand
 }
 
 /** Threads and child processes share a descriptor's position, so this reads from the start without moving it. */
-export function readWhole(fd: number): Buffer {
+export async function readWhole(fd: number): Promise<Buffer> {
   const { size } = fstatSync(fd);
   const bytes = Buffer.from(returnableBuffer(size));
-  return bytes.subarray(0, readSync(fd, bytes, 0, size, 0));
+  const { bytesRead } = await promisify(read)(fd, bytes, 0, size, 0);
+  return bytes.subarray(0, bytesRead);
 }
 
 /** As `readWhole`, a piece at a time. */

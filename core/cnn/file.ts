@@ -2,7 +2,7 @@ import { InputError } from '../errors.js';
 import type { Manifest } from '../manifest.js';
 import { encodeModelFile, type ModelFile } from '../model-file.js';
 import { GraphBuilder } from '../onnx/graph.js';
-import { Reader, readerSchema } from './reader.js';
+import { Reader, readerSchema, type ReaderSettings } from './reader.js';
 import { Layout, shapeSchema, type CnnWeights } from './weights.js';
 
 export interface Cnn {
@@ -67,8 +67,11 @@ export function encodeCnn({ reader, weights }: Cnn, manifest: Manifest, sections
   return encodeModelFile(model, manifest, { network, tokenizer: reader.settings, ...sections });
 }
 
-export function decodeCnn(file: ModelFile): Cnn {
-  const reader = new Reader(file.section('tokenizer', readerSchema));
+export function readerSettingsOf(file: ModelFile): ReaderSettings {
+  return file.section('tokenizer', readerSchema);
+}
+
+export function decodeCnn(file: ModelFile, reader = new Reader(readerSettingsOf(file))): Cnn {
   const layout = new Layout(file.section('network', shapeSchema));
   const labels = file.manifest.labels.length;
 

@@ -3,7 +3,11 @@ import { MAX_FILTERS, type DenseWeights } from './weights.js';
 /** Shared between calls, which never overlap. */
 const activations = new Float64Array(MAX_FILTERS);
 
-function activate<Target extends Float32Array | Float64Array>(biases: Float32Array, maxima: Float32Array, target: Target): Target {
+function activate<Target extends Float32Array | Float64Array>(
+  biases: Float32Array,
+  maxima: Float32Array,
+  target: Target,
+): Target {
   for (let filter = 0; filter < maxima.length; filter++) {
     const sum = biases[filter] + maxima[filter];
     // ReLU, with no branch to mispredict.

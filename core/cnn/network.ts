@@ -11,14 +11,15 @@ import type { Manifest } from '../manifest.js';
 import { free } from '../memory.js';
 import type { ModelFile } from '../model-file.js';
 import type { Onnx } from '../onnx/proto.js';
+import { pacer } from '../pacer.js';
 import { toProbabilities } from '../probability.js';
 import { blame } from './blame.js';
-import { decodeCnn, type Cnn } from './file.js';
+import { decodeCnn, readerSettingsOf, type Cnn } from './file.js';
 import { logitsOf, pooled } from './head.js';
 import { nearestWords } from './neighbors.js';
 import { meanGradients } from './path-integral.js';
 import { ProjectionTable } from './projection-table.js';
-import type { CnnPassage } from './reader.js';
+import { Reader, type CnnPassage } from './reader.js';
 import { SubsetScorer } from './subsets.js';
 import { checkAgreement, scoreWithFileGraph } from './verify.js';
 import { WindowSearch, type Searched } from './windows.js';
@@ -27,7 +28,14 @@ const TOKENS_PER_GROUP = 1536;
 const FAMILIAR = { rank: 3000, letters: 3, share: 0.5 };
 
 export async function openCnn(file: ModelFile, runtime: Runtime): Promise<CnnNetwork> {
-  const cnn = decodeCnn(file);
+  // Each step takes milliseconds, and a server answers requests on this thread meanwhile.
+  const pause = pacer();
+  const settings = readerSettingsOf(file);
+  await pause();
+  const reader = new Reader(settings);
+  await pause();
+  const cnn = decodeCnn(file, reader);
+  await pause();
   const table = await ProjectionTable.open(cnn, runtime);
   const search = await WindowSearch.open(cnn.weights.layout, runtime);
   const locate = await WindowSearch.open(cnn.weights.layout, runtime, true);

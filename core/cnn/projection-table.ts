@@ -47,7 +47,9 @@ export class ProjectionTable {
     const projector = await Projector.open(layout, kernels, runtime);
     const table = tableOf((frequent + SPARE_ROWS) * layout.columns);
     const words = Array.from({ length: frequent }, (_, id) => [id]);
-    await projector.project(wordVectors(embeddings, words), table);
+    const vectors = wordVectors(embeddings, words);
+    await projector.project(vectors, table);
+    free(vectors);
     return new ProjectionTable(cnn, projector, frequent, table);
   }
 
@@ -77,7 +79,10 @@ export class ProjectionTable {
   }
 
   release(): Promise<void> {
-    return this.projector.release();
+    return this.inTurn(() => {
+      free(this.table);
+      return this.projector.release();
+    });
   }
 
   private withRoomFor(length: number): Float32Array {

@@ -141,6 +141,7 @@ function merge({ maxima, starts }: Searched, found: Found, from: number, to: num
       winner ^= (winner ^ segment) & wins;
     }
     bests[filter] = best;
-    if (offsets && winner >= 0) starts[filter] = start + (winner - from) * windows + offsets[winner * filters + filter];
+    if (offsets && winner >= 0)
+      starts[filter] = start + (winner - from) * windows + offsets[winner * filters + filter];
   }
 }

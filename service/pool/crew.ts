@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { Lane } from './lanes.js';
-import type { Call, Description, WorkerOptions } from './protocol.js';
+import type { Description, WorkerOptions } from './protocol.js';
 import { Thread, ThreadDied } from './thread.js';
 
 const RESTART_PAUSE_MS = 1000;
@@ -10,8 +10,6 @@ export interface Member {
   thread: Thread;
   /** It holds every model of the crew. */
   ready: boolean;
-  /** Loading and unloading block a thread, so jobs go elsewhere meanwhile. */
-  loading: boolean;
   /** Batches in hand. */
   busy: Record<Lane, number>;
 }
@@ -44,7 +42,7 @@ export class Crew {
     return [...this.members].filter(({ ready }) => ready).length;
   }
 
-  /** From now on, workers load a model one after another, so that the rest go on answering. */
+  /** From now on, workers load a model one after another, which leaves more of the machine to requests. */
   startServing(): void {
     this.serving = true;
   }
@@ -59,7 +57,7 @@ export class Crew {
       const limit = pLimit(this.serving ? 1 : Infinity);
       const answers = await Promise.allSettled(
         [...this.members].map((member) =>
-          limit(() => this.offDuty<Description>(member, { type: 'load', fd, version }).catch(survivors)),
+          limit(() => member.thread.call<Description>({ type: 'load', fd, version }).catch(survivors)),
         ),
       );
       const failure = answers.find((answer) => answer.status === 'rejected');
@@ -82,22 +80,9 @@ export class Crew {
     await Promise.all([...this.members].map(({ thread }) => thread.stop()));
   }
 
-  private async offDuty<T>(member: Member, call: Call): Promise<T> {
-    member.loading = true;
-    try {
-      // Quick jobs in hand would otherwise wait out the whole call.
-      while (member.busy.quick > 0) await sleep(1);
-      return await member.thread.call(call);
-    } finally {
-      member.loading = false;
-      this.events.onAvailable();
-    }
-  }
-
   private async unloadNow(fd: number): Promise<void> {
     this.loaded.delete(fd);
-    for (const member of [...this.members])
-      await this.offDuty(member, { type: 'unload', fd }).catch(() => {});
+    for (const member of [...this.members]) await member.thread.call({ type: 'unload', fd }).catch(() => {});
   }
 
   private hire(): Member {
@@ -108,7 +93,7 @@ export class Crew {
       // One that never got going would fail again at once.
       void sleep(member.ready ? 0 : RESTART_PAUSE_MS).then(() => this.inTurn(() => this.replace()));
     });
-    const member = { thread, ready: false, loading: false, busy: { quick: 0, bulk: 0, sampling: 0 } };
+    const member = { thread, ready: false, busy: { quick: 0, bulk: 0, sampling: 0 } };
     this.members.add(member);
     return member;
   }
@@ -117,7 +102,7 @@ export class Crew {
     if (this.stopped) return;
     const member = this.hire();
     try {
-      for (const [fd, version] of this.loaded) await this.offDuty(member, { type: 'load', fd, version });
+      for (const [fd, version] of this.loaded) await member.thread.call({ type: 'load', fd, version });
       member.ready = true;
       this.events.onAvailable();
     } catch (error) {

@@ -73,12 +73,9 @@ export class Pool extends EventEmitter<{ death: [Error] }> {
 
   private leastBusy(lane: Lane): Member | undefined {
     const load = ({ busy }: Member): number => busy.quick + 2 * (busy.bulk + busy.sampling);
-    const onDuty = [...this.crew.members].filter(({ ready, loading }) => ready && !loading);
-    // While the others load a model, the last worker is kept for quick jobs.
-    if (lane !== 'quick' && onDuty.length === 1 && this.crew.ready > 1) return undefined;
     let best: Member | undefined;
-    for (const member of onDuty) {
-      const free = member.busy[lane] < LANES[lane].slots;
+    for (const member of this.crew.members) {
+      const free = member.ready && member.busy[lane] < LANES[lane].slots;
       if (free && (!best || load(member) < load(best))) best = member;
     }
     return best;

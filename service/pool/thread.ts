@@ -1,8 +1,8 @@
 import { Worker } from 'node:worker_threads';
 import { fromFault, type Call, type FromWorker, type ToWorker, type WorkerOptions } from './protocol.js';
 
-/** A quarter of V8's default, which saves each worker about 30 MB and costs no measurable time. */
-const resourceLimits = { maxYoungGenerationSizeMb: 12 };
+/** Half of V8's default, which saves memory. With less, a batch's tokens outlive two collections, and cost a tenth more. */
+const resourceLimits = { maxYoungGenerationSizeMb: 24 };
 
 export class ThreadDied extends Error {
   override name = 'ThreadDied';

@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { parentPort, workerData } from 'node:worker_threads';
 import { loadModel } from '../../core/load.js';
+import { free } from '../../core/memory.js';
 import type { Model } from '../../core/model.js';
 import { readWhole } from '../files.js';
 import { giveWay } from '../priority.js';
@@ -27,13 +28,16 @@ if (options.cost === 'heavy') giveWay();
 
 const port = parentPort!;
 const models = new Map<number, Model>();
+const files = new Map<number, Uint8Array>();
 const running = new Map<number, AbortController>();
 
 async function answer(call: Call, signal: AbortSignal, transfer: ArrayBuffer[]): Promise<unknown> {
   switch (call.type) {
     case 'load': {
-      const model = await loadModel(readWhole(call.fd), options);
+      const bytes = await readWhole(call.fd);
+      const model = await loadModel(bytes, options);
       models.set(call.fd, model);
+      files.set(call.fd, bytes);
       if (call.version && call.version !== model.version) {
         throw new Error(`The file of version ${call.version} has been overwritten`);
       }
@@ -43,7 +47,10 @@ async function answer(call: Call, signal: AbortSignal, transfer: ArrayBuffer[]):
     case 'unload':
       await models.get(call.fd)?.release();
       models.delete(call.fd);
-      return collectGarbage();
+      if (files.has(call.fd)) free(files.get(call.fd)!);
+      files.delete(call.fd);
+      // A collection stalls the thread for too long for a light model, whose large arrays are all freed by now.
+      return options.cost === 'heavy' && collectGarbage();
     case 'run': {
       const outcomes = await runJobs(call.jobs, models, signal);
       for (const outcome of outcomes) {

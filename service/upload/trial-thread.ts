@@ -3,13 +3,11 @@ import { InputError } from '../../core/errors.js';
 import { loadModel, type LoadOptions } from '../../core/load.js';
 import { readWhole } from '../files.js';
 import { describe } from '../pool/protocol.js';
-import { giveWay } from '../priority.js';
 
 const STANDARD_INPUT = 0;
 const TEXTS = ['', 'thanks, that was a good read', 'You are an idiot and I hate you!', 'naïve 🙂 xqzzy'];
 
-giveWay();
-const model = await loadModel(readWhole(STANDARD_INPUT), workerData as LoadOptions);
+const model = await loadModel(await readWhole(STANDARD_INPUT), workerData as LoadOptions);
 await model.network.verify();
 
 const results: object[] = await model.predict(TEXTS);

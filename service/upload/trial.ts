@@ -4,6 +4,7 @@ import type { FileHandle } from 'node:fs/promises';
 import { InputError } from '../../core/errors.js';
 import type { ServiceConfig } from '../config.js';
 import type { Description, Outcome } from '../pool/protocol.js';
+import { giveWay } from '../priority.js';
 
 const MEGABYTE = 2 ** 20;
 
@@ -22,6 +23,7 @@ export async function tryModel(file: FileHandle, config: ServiceConfig): Promise
     timeout: seconds * 1000,
     killSignal: 'SIGKILL',
   });
+  if (child.pid) giveWay(child.pid);
   let outcome: Outcome<Description> | undefined;
   child.once('message', (message: Outcome<Description>) => (outcome = message));
   const [code, signal] = await once(child, 'close');
