@@ -1,6 +1,7 @@
 import { quantize, type CnnWeights } from '../core/cnn/weights.js';
 import type { Runtime } from '../core/contracts.js';
 import { InputError } from '../core/errors.js';
+import { free } from '../core/memory.js';
 import type { Random } from '../core/random.js';
 import { Adam } from './adam.js';
 import type { Backend } from './backends/backend.js';
@@ -70,7 +71,8 @@ export class Learner {
   async step(rows: Row[], pace: number): Promise<number> {
     const { parameters, settings, priors, newLabels = 0 } = this.setup;
     const batch = { ...makeBatch(rows, priors), dropout: this.dropoutMask(rows.length) };
-    const gradients = await this.backend.gradients(batch, this.table.vectors(batch.words), (...network) =>
+    const vectors = this.table.vectors(batch.words);
+    const gradients = await this.backend.gradients(batch, vectors, (...network) =>
       jointLoss(...network, batch, this.objective),
     );
     if (!Number.isFinite(gradients.loss)) {
@@ -93,6 +95,7 @@ export class Learner {
     });
     this.table.update(batch.words, gradients.vectors, this.steps, settings.embeddingRate * pace);
     this.ownFilters.close();
+    free(vectors, gradients.vectors, gradients.kernels);
     return gradients.loss;
   }
 

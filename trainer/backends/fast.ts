@@ -3,6 +3,7 @@ import { Projector } from '../../core/cnn/projector.js';
 import type { Layout } from '../../core/cnn/weights.js';
 import { WindowSearch } from '../../core/cnn/windows.js';
 import type { Runtime } from '../../core/contracts.js';
+import { free } from '../../core/memory.js';
 import { GraphBuilder } from '../../core/onnx/graph.js';
 import { createSession, Tensor, type Session } from '../../core/onnx/session.js';
 import type { Batch } from '../batch.js';
@@ -73,6 +74,8 @@ export class FastBackend implements Backend {
     const words = batch.words.length + 1;
     const upstream = this.buffer.subarray(0, words * columns).fill(0);
     winners.backward(byMaxima, byConstrained, byShares, upstream);
+    free(byMaxima);
+    winners.free();
     const { byVectors, byKernels } = await this.backward.run({
       upstream: new Tensor(upstream, [words, columns]),
       vectors: new Tensor(vectors, [words, dimensions]),

@@ -1,5 +1,6 @@
 import type { Layout } from '../../core/cnn/weights.js';
 import type { Searched, SearchedBatch } from '../../core/cnn/windows.js';
+import { free } from '../../core/memory.js';
 import type { Batch } from '../batch.js';
 
 const NONE = -1;
@@ -59,6 +60,10 @@ export class Winners {
       }
     });
     this.forEachShare((share, cell) => (target[cell] += byShares[share]));
+  }
+
+  free(): void {
+    free(this.maxima, this.starts);
   }
 
   /** Visits each cell of the projections that a constraint's tokens put into a winning window. */
