@@ -44,12 +44,14 @@ export class EmbeddingTable {
     for (let index = 0; index < words.length; index++) {
       const { id, spelling } = words[index];
       const from = (index + 1) * dimensions;
-      let squares = 0;
-      for (let at = from; at < from + dimensions; at++) squares += gradients[at] * gradients[at];
+      let first = from;
+      while (first < from + dimensions && gradients[first] === 0) first++;
       // A word under no winning window has no gradient.
-      if (squares === 0) continue;
+      if (first === from + dimensions) continue;
       if (id > 0) adam.update(gradients, from, id * dimensions, dimensions);
       if (spelling === undefined) continue;
+      let squares = 0;
+      for (let at = first; at < from + dimensions; at++) squares += gradients[at] * gradients[at];
       for (const gram of this.reader.gramRows(spelling)) {
         gramMoments[gram] = GRAM_MEMORY * gramMoments[gram] + ((1 - GRAM_MEMORY) * squares) / dimensions;
         const rate = learningRate / (Math.sqrt(gramMoments[gram]) + this.epsilon);

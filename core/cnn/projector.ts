@@ -3,8 +3,8 @@ import { GraphBuilder } from '../onnx/graph.js';
 import { createSession, runInto, Tensor, type Session } from '../onnx/session.js';
 import type { Layout } from './weights.js';
 
-/** The runtime makes its own copy of each output, which should stay small enough for the cache. */
-const WORDS_PER_RUN = { cpu: 192, cuda: 16_384 };
+/** The runtime copies each output, which should fit the cache. It also lays out changing kernels anew in each run. */
+const WORDS_PER_RUN = { cpu: 192, changing: 1024, cuda: 16_384 };
 
 /** Multiplies word vectors by every kernel. With that done once a word, a convolution is only additions. */
 export class Projector {
@@ -33,7 +33,7 @@ export class Projector {
       session,
       layout,
       kernelsChange ? { kernels: new Tensor(kernels, shape) } : {},
-      WORDS_PER_RUN[runtime.device],
+      WORDS_PER_RUN[runtime.device === 'cpu' && kernelsChange ? 'changing' : runtime.device],
     );
   }
 

@@ -6,8 +6,8 @@ import { shareSession, type SharedSession } from '../onnx/shared-session.js';
 import type { Layout } from './weights.js';
 import { LONGEST_SEGMENT, searchGraph } from './windows-graph.js';
 
-/** A run's intermediate values should fit the CPU's cache. A GPU gains from large runs. */
-const WINDOWS_PER_RUN = { cpu: 768, cuda: 65_536 };
+/** A run's intermediate values should fit the CPU's cache. Threads take long to wake, so like a GPU they need large runs. */
+const WINDOWS_PER_RUN = { cpu: 768, threaded: 8192, cuda: 65_536 };
 
 /** One text after the search. */
 export interface Searched {
@@ -36,7 +36,8 @@ export class WindowSearch {
   /** @param locates also finds where the maxima are, which costs half as much again */
   static async open(layout: Layout, runtime: Runtime, locates = false): Promise<WindowSearch> {
     const session = await shareSession(searchGraph(layout, locates), runtime);
-    return new WindowSearch(session, layout, WINDOWS_PER_RUN[runtime.device], locates);
+    const kind = runtime.device === 'cpu' && runtime.threads > 1 ? 'threaded' : runtime.device;
+    return new WindowSearch(session, layout, WINDOWS_PER_RUN[kind], locates);
   }
 
   /** @param texts each as its rows of `projections` */
