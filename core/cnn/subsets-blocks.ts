@@ -1,3 +1,4 @@
+import { chunks } from '../collections.js';
 import type { Subsets } from '../contracts.js';
 import type { Projected } from './projection-table.js';
 import type { Narrowed } from './subsets-filters.js';
@@ -52,18 +53,15 @@ export function patternsOf({ featureOf, features, masks }: Subsets, padding: num
   const variants = masks.length / features;
   const length = featureOf.length + padding + 1;
   const all = new Uint8Array(Math.ceil(length / TOKENS_PER_BLOCK) * variants);
-  const patterns: Uint8Array[] = [];
-  for (let token = 0; token < length; token++) {
-    const bit = token % TOKENS_PER_BLOCK;
-    if (bit === 0) patterns.push(all.subarray(patterns.length * variants, (patterns.length + 1) * variants));
-    const block = patterns[patterns.length - 1];
-    if (token >= featureOf.length) {
-      for (let variant = 0; variant < variants; variant++) block[variant] |= 1 << bit;
-    } else {
-      for (let variant = 0, at = featureOf[token]; variant < variants; variant++, at += features) {
-        block[variant] |= masks[at] << bit;
-      }
+  return chunks([...Array(length).keys()], TOKENS_PER_BLOCK).map((tokens, index) => {
+    const block = all.subarray(index * variants, (index + 1) * variants);
+    const real = featureOf.subarray(tokens[0], tokens[0] + tokens.length);
+    const always = (1 << tokens.length) - (1 << real.length);
+    for (let variant = 0, row = 0; variant < variants; variant++, row += features) {
+      let pattern = always;
+      for (let bit = 0; bit < real.length; bit++) pattern |= masks[row + real[bit]] << bit;
+      block[variant] = pattern;
     }
-  }
-  return patterns;
+    return block;
+  });
 }

@@ -1,5 +1,8 @@
 import { Layout, type CnnWeights } from './weights.js';
 
+/** In floats. Rows of whole lines are copied and compared faster, even with a few idle filters. */
+const CACHE_LINE = 16;
+
 /** The part of a network that some labels read. */
 export interface Narrowed extends Pick<CnnWeights, 'layout' | 'biases' | 'head' | 'headBiases'> {
   /** For each of its columns, the column of the whole network's projections. */
@@ -13,9 +16,10 @@ export function narrowed({ layout, biases, head, headBiases }: CnnWeights, label
     labels.some((label) =>
       widths.some((_, group) => head[label * filters + group * filtersPerWidth + place] !== 0),
     );
-  const places = Array.from({ length: filtersPerWidth }, (_, place) => place).filter(
-    (place) => place === 0 || isRead(place),
-  );
+  const all = Array.from({ length: filtersPerWidth }, (_, place) => place);
+  const read = all.filter(isRead);
+  const room = Math.ceil(Math.max(1, read.length) / CACHE_LINE) * CACHE_LINE;
+  const places = [...read, ...all.filter((place) => !isRead(place))].slice(0, room);
   const inEach = (groups: number): number[] =>
     Array.from({ length: groups }, (_, group) =>
       places.map((place) => group * filtersPerWidth + place),

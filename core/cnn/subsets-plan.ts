@@ -8,6 +8,7 @@ export const PLAN_SIZE = { variants: 5000, pieces: 60_000 };
 const BLOCK = TOKENS_PER_BLOCK;
 const { variants: VARIANTS, pieces: PIECES } = PLAN_SIZE;
 const CONTEXTS = VARIANTS * (BLOCK + 1);
+const ROW_BITS = 16;
 const BITS_SET = Uint8Array.from({ length: 1 << BLOCK }, (_, bits) => bits.toString(2).split('1').length - 1);
 
 /** A window is the sum of its words, a piece the maximum of its windows, and a variant that of its pieces. */
@@ -29,10 +30,9 @@ export class Planner {
 
   // For the current block. A piece's key is its context and its pattern, and 0 in a table means "not yet".
   private readonly keysByLength = Array.from({ length: BLOCK + 1 }, () => new Int32Array(VARIANTS));
+  /** A piece's row, and above it the context that follows the piece. */
   private readonly pieceOfKey = new Int32Array(VARIANTS << BLOCK);
   private readonly windowAt = new Int32Array(CONTEXTS * BLOCK);
-  private readonly rowOfPiece = new Int32Array(VARIANTS + 1);
-  private readonly contextAfterPiece = new Int32Array(VARIANTS + 1);
 
   constructor(maxWidth: number) {
     this.windows = new Lists(PIECES * BLOCK, PIECES * BLOCK * maxWidth);
@@ -54,12 +54,12 @@ export class Planner {
   }
 
   private addBlock(words: Int32Array, patterns: Uint8Array): void {
-    const { contextOf, keysByLength, pieceOfKey, rowOfPiece, contextAfterPiece, contexts } = this;
+    const { contextOf, keysByLength, pieceOfKey, contexts } = this;
     const counts = new Int32Array(BLOCK + 1);
-    for (let variant = 0, pieces = 0; variant < patterns.length; variant++) {
+    for (let variant = 0; variant < patterns.length; variant++) {
       const key = (contextOf[variant] << BLOCK) | patterns[variant];
       if (pieceOfKey[key] !== 0) continue;
-      pieceOfKey[key] = ++pieces;
+      pieceOfKey[key] = 1;
       const length = BITS_SET[patterns[variant]];
       keysByLength[length][counts[length]++] = key;
     }
@@ -72,9 +72,12 @@ export class Planner {
     const { rows, lengths, stride } = this.variants;
     for (let variant = 0; variant < patterns.length; variant++) {
       const piece = pieceOfKey[(contextOf[variant] << BLOCK) | patterns[variant]];
-      contextOf[variant] = contextAfterPiece[piece];
-      rows[variant * stride + lengths[variant]] = rowOfPiece[piece];
-      lengths[variant] += Number(patterns[variant] !== 0);
+      const row = piece & ((1 << ROW_BITS) - 1);
+      const length = lengths[variant];
+      contextOf[variant] = piece >>> ROW_BITS;
+      rows[variant * stride + length] = row;
+      // Row 0 is not counted, and the next piece takes its place.
+      lengths[variant] = length + (-row >>> 31);
     }
 
     for (const list of keys) for (let at = 0; at < list.length; at++) pieceOfKey[list[at]] = 0;
@@ -96,12 +99,8 @@ export class Planner {
     for (let at = length; at < BLOCK; at++) pieces.rows[start + at] = 0;
     pieces.lengths[pieces.count] = length;
 
-    const piece = this.pieceOfKey[key];
-    this.rowOfPiece[piece] = length > 0 ? pieces.count++ : 0;
-    this.contextAfterPiece[piece] = this.nextContexts.add(
-      this.contexts.tuples,
-      context * (this.windows.stride - 1),
-    );
+    const next = this.nextContexts.add(this.contexts.tuples, context * (this.windows.stride - 1));
+    this.pieceOfKey[key] = (next << ROW_BITS) | (length > 0 ? pieces.count++ : 0);
   }
 
   private addWindow(context: number, word: number): number {

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { Runtime, Subsets } from '../contracts.js';
 import type { Manifest } from '../manifest.js';
+import { free } from '../memory.js';
 import { Tensor } from '../onnx/session.js';
 import { shareSession, type SharedSession } from '../onnx/shared-session.js';
 import { pacer } from '../pacer.js';
@@ -110,6 +111,7 @@ export class SubsetScorer {
         for (let at = 0; at < totals.length; at++) totals[at] += parts[at];
       }
     }
+    free(projections);
     return logits;
   }
 }
