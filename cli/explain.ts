@@ -34,7 +34,9 @@ export const command = addAnswerOptions(new Command('explain'))
     "counterfactual: the score to cross (default: the label's threshold)",
     decimal(0, 1),
   )
-  .action((text: string | undefined, flags: Flags) => answerAll(text, flags, explainOptions(flags)));
+  .action((text: string | undefined, flags: Flags) =>
+    answerAll(text, flags, { explain: explainOptions(flags) }),
+  );
 
 function methodList(value: string, earlier: Method[] = []): Method[] {
   const methods = commaList(value.toLowerCase()) as Method[];

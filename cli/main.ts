@@ -9,6 +9,7 @@ const COMMANDS = [
   'serve',
   'predict',
   'explain',
+  'moderate',
   'neighbors',
   'train',
   'label',
@@ -16,6 +17,7 @@ const COMMANDS = [
   'audit',
   'pack',
   'push',
+  'rollback',
 ];
 
 tuneHeap();

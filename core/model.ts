@@ -9,10 +9,10 @@ import {
   type Method,
   type MethodOptions,
 } from './explainers/index.js';
-import { checkOptions, textField, wholeNumber } from './explainers/options.js';
+import { checkOptions, wholeNumber } from './explainers/options.js';
 import { languageOf } from './language.js';
 import { leaningOf, withPolarities, type Lexicon } from './lexicon.js';
-import { checkText } from './limits.js';
+import { checkText, checkTexts } from './limits.js';
 import { indexOfMax, labelsFor, type Manifest } from './manifest.js';
 import { rounded, type ExplainedPrediction, type Explanation, type Prediction } from './results.js';
 
@@ -98,11 +98,8 @@ export class Model {
   }
 
   private read(texts: string[]): Passage[] {
-    if (!Array.isArray(texts)) throw new InputError('texts must be an array of strings.', 'texts');
-    return texts.map((text, index) => {
-      checkText(text, textField(index, texts.length));
-      return this.network.read(text);
-    });
+    checkTexts(texts);
+    return texts.map((text) => this.network.read(text));
   }
 
   private async prediction(passage: Passage, scores: Float64Array): Promise<Prediction> {

@@ -29,6 +29,7 @@ node --input-type=module - "$url" <<'JS'
 import assert from 'node:assert';
 import { loadModel } from 'priorlens';
 import { createClient } from 'priorlens/client';
+import { moderate } from 'priorlens/moderation';
 import { train } from 'priorlens/trainer';
 
 const client = createClient({ baseUrl: process.argv[2] });
@@ -42,6 +43,8 @@ for (const [name, text, label] of [
 }
 const [{ labels }] = await (await loadModel('spam.onnx')).predict(['see you at lunch']);
 assert.deepEqual(labels, []);
+const [{ decision }] = await moderate(await loadModel('toxicity'), ['you are a worthless idiot']);
+assert.equal(decision, 'block');
 assert.equal(typeof train, 'function');
 console.log('The installed package trains and serves.');
 JS

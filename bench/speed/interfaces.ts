@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { loadModel, type Method } from '../../core/index.js';
 import { MAX_TEXT_BYTES } from '../../core/limits.js';
 import { PACKAGE_ROOT } from '../../core/shipped.js';
+import { moderate } from '../../service/moderation/index.js';
 import { markdownTable } from '../docs.js';
 import { requestRate } from './http.js';
 import { chunks } from '../../core/collections.js';
@@ -29,7 +30,7 @@ function longTexts({ comments }: Setting): string[] {
 }
 
 function commandSeconds(feature: string, texts: string[]): number {
-  const verb = feature === 'predict' ? ['predict'] : ['explain', '--method', feature];
+  const verb = ['predict', 'moderate'].includes(feature) ? [feature] : ['explain', '--method', feature];
   const input = texts.map((text) => `${JSON.stringify({ text })}\n`).join('');
   const started = performance.now();
   const { status } = spawnSync(
@@ -61,13 +62,10 @@ export async function interfaces(setting: Setting): Promise<string> {
         const http = milliseconds(
           1 / (await requestRate(url, { path, bodies, connections: 1, seconds: 2 * SECONDS })),
         );
-        if (feature === 'moderate') {
-          rows.push([feature, size, '', http, '']);
-          continue;
-        }
-        const library = await secondsEach(texts, SECONDS, (text) =>
-          methods ? model.explain([text], { methods }) : model.predict([text]),
-        );
+        const library = await secondsEach(texts, SECONDS, (text) => {
+          if (methods) return model.explain([text], { methods });
+          return feature === 'moderate' ? moderate(model, [text]) : model.predict([text]);
+        });
         const file = Array.from(
           { length: Math.ceil(COMMAND_SECONDS / library) },
           (_, index) => texts[index % texts.length],

@@ -3,12 +3,14 @@ import { toSpreadsheetCsv } from '../../core/data/spreadsheet.js';
 import type { Row } from '../../core/data/table.js';
 import type { Manifest } from '../../core/manifest.js';
 import type { Prediction } from '../../core/results.js';
+import type { Moderation } from '../../service/moderation/moderate.js';
+import { reasonsText } from './moderation-text.js';
 
 /** The input's columns, then ours under names that differ from them. */
-export function csvHeader({ labels }: Manifest, columns: string[]): string {
+export function csvHeader({ labels }: Manifest, columns: string[], moderates: boolean): string {
   const ours = [
     ...labels.map((label) => `${label}_score`),
-    'predicted_labels',
+    ...(moderates ? ['decision', 'reasons', 'redacted'] : ['predicted_labels']),
     'language',
     'language_supported',
   ];
@@ -20,14 +22,21 @@ export function csvHeader({ labels }: Manifest, columns: string[]): string {
   return toSpreadsheetCsv([[...columns, ...distinct]]);
 }
 
-export function csvRows(manifest: Manifest, columns: number, rows: Row[], results: Prediction[]): string {
+export function csvRows(
+  manifest: Manifest,
+  columns: number,
+  rows: Row[],
+  results: (Prediction | Moderation)[],
+): string {
   return toSpreadsheetCsv(
-    results.map(({ scores, labels, language }, index) => [
+    results.map((result, index) => [
       ...Array.from({ length: columns }, (_, column) => rows[index].cells[column]),
-      ...manifest.labels.map((label) => scores[label]),
-      labels.join(' '),
-      language.code,
-      String(language.supported),
+      ...manifest.labels.map((label) => result.scores[label]),
+      ...('decision' in result
+        ? [result.decision, reasonsText(result), result.redacted]
+        : [result.labels.join(' ')]),
+      result.language.code,
+      String(result.language.supported),
     ]),
   );
 }

@@ -2,16 +2,20 @@ import { rowError } from '../../core/data/lines.js';
 import type { Row } from '../../core/data/table.js';
 import { LimitError } from '../../core/errors.js';
 import type { ExplainOptions, Model } from '../../core/model.js';
-import { csvRows } from './csv.js';
+import { applyRules } from '../../service/moderation/moderate.js';
+import type { Rules } from '../../service/moderation/policy.js';
+import { csvHeader, csvRows } from './csv.js';
 import { explanationText } from './explanation-text.js';
-import { predictionBars, predictionLines } from './prediction-text.js';
+import { MODERATION_HEADER, moderationLine, moderationText } from './moderation-text.js';
+import { predictionBars, predictionHeader, predictionLines } from './prediction-text.js';
 
 /** What to print for each row. It is plain data, so that a worker thread can be given it. */
 export interface Job {
   /** Absent for a text from the command line. */
   path?: string;
-  /** Absent for scores alone. */
+  /** With neither, the scores alone. */
   explain?: ExplainOptions;
+  rules?: Rules;
   output: 'text' | 'json' | 'csv';
   /** The number of input columns that CSV output keeps. */
   columns: number;
@@ -20,14 +24,31 @@ export interface Job {
 }
 
 /** Slow work goes a row at a time, so that answers flow and a refusal names its line. */
-export function batchSizeOf({ network }: Model, { explain }: Job): number {
-  if (network.cost === 'heavy') return explain ? 1 : 32;
+export function batchSizeOf({ network }: Model, { explain, rules }: Job): number {
+  if (network.cost === 'heavy') return explain || rules ? 1 : 32;
   return explain?.methods?.some((method) => method !== 'ig') ? 1 : 128;
+}
+
+/** What comes before the rows. */
+export function headerOf(
+  { manifest }: Model,
+  { path, explain, rules, output }: Job,
+  columns: string[],
+): string {
+  if (output === 'csv') return csvHeader(manifest, columns, rules !== undefined);
+  if (output === 'json' || explain || !path) return '';
+  return rules ? MODERATION_HEADER : predictionHeader(manifest);
 }
 
 /** The output for some rows. */
 export async function answer(model: Model, job: Job, rows: Row[]): Promise<string> {
   const texts = rows.map(({ text }) => text);
+  if (job.rules) {
+    const results = await applyRules(model, texts, job.rules);
+    if (job.output === 'json') return jsonLines(results);
+    if (job.output === 'csv') return csvRows(model.manifest, job.columns, rows, results);
+    return results.map(job.path ? moderationLine : moderationText).join('');
+  }
   if (!job.explain) {
     const results = await model.predict(texts);
     if (job.output === 'json') return jsonLines(results);

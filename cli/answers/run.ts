@@ -1,13 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { totalmem } from 'node:os';
 import chalk from 'chalk';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { chunks } from '../../core/collections.js';
 import { STANDARD_INPUT } from '../../core/data/lines.js';
 import { openTable, type Row, type Table } from '../../core/data/table.js';
 import { InputError } from '../../core/errors.js';
 import type { Model } from '../../core/model.js';
 import { modelPath } from '../../core/shipped.js';
+import { rulesFor, type Policy } from '../../service/moderation/policy.js';
 import {
   addFileOptions,
   addModelOptions,
@@ -19,10 +20,8 @@ import {
 import { integer } from '../options.js';
 import { printable } from '../terminal.js';
 import { Answerer } from './answerer.js';
-import { csvHeader } from './csv.js';
-import { answer, batchSizeOf, type Job } from './job.js';
+import { answer, batchSizeOf, headerOf, type Job } from './job.js';
 import { checkNotInput, withOutput, type Write } from './output.js';
-import { predictionHeader } from './prediction-text.js';
 import { Progress } from './progress.js';
 
 export interface AnswerFlags extends ModelFlags, FileFlags {
@@ -44,7 +43,7 @@ function defaultWorkers(): number {
   return Math.max(1, Math.min(CORES, 4, Math.floor(memory / BYTES_PER_WORKER)));
 }
 
-/** The options that `predict` and `explain` share. */
+/** The options that `predict`, `explain` and `moderate` share. */
 export function addAnswerOptions(command: Command): Command {
   command
     .argument('[text]', 'one text; without it or --file, standard input is read')
@@ -55,11 +54,15 @@ export function addAnswerOptions(command: Command): Command {
   return addFileOptions(addModelOptions(command));
 }
 
+export function csvOption(added: string): Option {
+  return new Option('--csv', `print CSV: the file's columns, then ${added}`).conflicts('json');
+}
+
 /** Prints a result for one text, or for each row of a file as it is read. */
 export async function answerAll(
   text: string | undefined,
   flags: AnswerFlags,
-  explain?: Job['explain'],
+  { explain, policy }: { explain?: Job['explain']; policy?: Policy } = {},
 ): Promise<void> {
   const { file, out } = flags;
   if (text !== undefined && file !== undefined) throw new InputError('Give a text or --file, not both.');
@@ -69,9 +72,10 @@ export async function answerAll(
   if (explain && output === 'csv')
     throw new InputError('Explanations have no CSV form. Write them as .jsonl.');
   const path = text === undefined ? (file ?? STANDARD_INPUT) : undefined;
-  const job: Job = { path, explain, output, columns: 1, colorLevel: out ? 0 : chalk.level };
 
   await withModel(flags, async (model) => {
+    const rules = policy && rulesFor(policy, model.manifest);
+    const job: Job = { path, explain, rules, output, columns: 1, colorLevel: out ? 0 : chalk.level };
     // A wrong option shows before any input is waited for.
     if (explain) await model.explain([], explain);
     await withOutput(out, async (rawWrite) => {
@@ -81,7 +85,7 @@ export async function answerAll(
       if (out && output === 'csv') await write('\ufeff');
       if (text === undefined) return answerFile(model, job, flags, write);
       const result = await answer(model, job, [{ line: 1, text, cells: [text] }]);
-      await write((output === 'csv' ? csvHeader(model.manifest, ['text']) : '') + result);
+      await write(headerOf(model, job, ['text']) + result);
     });
   });
 }
@@ -108,8 +112,7 @@ async function answerFile(model: Model, job: Job, flags: AnswerFlags, write: Wri
     onBytes: progress.addBytes,
     allColumns: output === 'csv',
   });
-  if (output === 'csv') await write(csvHeader(model.manifest, table.columns));
-  if (output === 'text' && !job.explain) await write(predictionHeader(model.manifest));
+  await write(headerOf(model, job, table.columns));
 
   // A heavy network or a GPU already spreads each batch over the hardware.
   const threads = model.network.cost === 'light' && model.device === 'cpu' ? flags.workers : 1;

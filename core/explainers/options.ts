@@ -19,7 +19,3 @@ export function checkOptions(schema: z.ZodObject, options: unknown, ...parents: 
   const cause = issue.path.length > 0 ? issue.message : 'must be an object of options';
   throw new InputError(`${field} ${cause}.`, field);
 }
-
-export function textField(index: number, texts: number): string {
-  return texts > 1 ? `texts[${index}]` : 'text';
-}

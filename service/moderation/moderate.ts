@@ -1,5 +1,6 @@
 import { groupBy } from '../../core/collections.js';
 import type { Span } from '../../core/explainers/spans.js';
+import { checkTexts } from '../../core/limits.js';
 import type { Model } from '../../core/model.js';
 import type { Prediction } from '../../core/results.js';
 import type { Rules } from './policy.js';
@@ -61,12 +62,13 @@ function conclude(text: string, { scores, language }: Prediction, reasons: Reaso
   };
 }
 
-export async function moderate(
+export async function applyRules(
   model: Model,
   texts: string[],
   rules: Rules,
   signal?: AbortSignal,
 ): Promise<Moderation[]> {
+  checkTexts(texts);
   const { labels } = model.manifest;
   const finder = rules.terms === undefined ? undefined : TermFinder.for(rules.terms);
   const found = texts.map((text) => finder?.find(model.network.read(text)) ?? { blocked: [], ignored: [] });

@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.js';
 import type { Model } from '../../core/model.js';
-import { moderate } from '../moderation/moderate.js';
+import { applyRules } from '../moderation/moderate.js';
 import { toFault, type Job, type Outcome, type Task } from './protocol.js';
 
 /** A job's results as a JSON array, so that the main thread only passes them on. */
@@ -22,7 +22,7 @@ function resultsOf(model: Model, task: Task, texts: string[], signal: AbortSigna
     case 'explain':
       return model.explain(texts, { ...task.options, signal });
     case 'moderate':
-      return moderate(model, texts, task.rules, signal);
+      return applyRules(model, texts, task.rules, signal);
     case 'neighbors':
       return model.neighbors(texts[0], task.limit);
   }

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { ADMIN_TOKEN, startServer, type TestServer } from '../support/server.js';
 import { tinyModel } from '../support/tiny-model.js';
+import { run } from './run.js';
 
 let server: TestServer;
 beforeAll(async () => void (server = await startServer()));
@@ -35,6 +36,19 @@ test('uploads a file, and activates it unless told not to', async () => {
     `toxicity ${versions[0].version}\n`,
   ]);
   expect(versions[0].active).toBe(false);
+});
+
+test('rollback goes back to the version before, and says when there is none', async () => {
+  const { versions } = (await server.get('/v1/models/toxicity')).body;
+  const rollBack = () =>
+    run(['rollback', '--name', 'toxicity', '--url', server.url], {
+      env: { PRIORLENS_ADMIN_TOKEN: ADMIN_TOKEN },
+    });
+  expect((await rollBack()).stdout).toBe(`toxicity ${versions.at(-1).version}\n`);
+  expect(await rollBack()).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('no earlier version'),
+  });
 });
 
 test.each([

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { textField } from '../../limits.js';
 import { rounded, type Explanation } from '../../results.js';
 import { explainEach, weightedTokens, type Explainer } from '../explainer.js';
-import { checkOptions, textField } from '../options.js';
+import { checkOptions } from '../options.js';
 import { goalFor } from './goal.js';
 import { checkSize, Search } from './search.js';
 

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { Network, Passage } from '../../contracts.js';
 import { LimitError } from '../../errors.js';
+import { textField } from '../../limits.js';
 import { rounded, type Explanation } from '../../results.js';
 import { explainEach, numbered, weightedTokens, type Explainer } from '../explainer.js';
-import { checkOptions, textField, wholeNumber } from '../options.js';
+import { checkOptions, wholeNumber } from '../options.js';
 import { fitLinear } from './fit.js';
 import { drawSamples } from './samples.js';
 
