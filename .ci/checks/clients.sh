@@ -22,5 +22,8 @@ done
 openapi-python-client generate --path "$root/openapi.yaml" --meta none --output-path priorlens_client --fail-on-warning
 PYTHONPATH=. python "$root/test/client/python/generated_client.py" "$url" "$root/models/sentiment.onnx"
 
+# Its report ends like a pytest run of no tests, so it is shown only on failure.
 schemathesis --config-file "$root/test/client/python/schemathesis.toml" run "$root/openapi.yaml" --url "$url" \
-  --header "Authorization: Bearer $PRIORLENS_ADMIN_TOKEN" --checks all --max-examples 30 --seed 1
+  --header "Authorization: Bearer $PRIORLENS_ADMIN_TOKEN" --checks all --max-examples 30 --seed 1 >report ||
+  { cat report; exit 1; }
+grep 'generated, ' report
