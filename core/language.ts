@@ -5,12 +5,21 @@ import type { Language } from './results.js';
 const MIN_WORDS = 6;
 const OTHER_SCRIPT = /(?!\p{Script=Latin}|\p{Script=Common})\p{L}/u;
 
-/** The language of a text, or `undefined` when it does not show it. */
-export async function detectLanguage(text: string): Promise<string | undefined> {
+/** Gives the language of a text, or `undefined` when it does not show it. */
+export type Detect = (text: string) => Promise<string | undefined>;
+
+export const detectHere: Detect = async (text) => {
   // The detector's tables load on first need: most texts never reach it.
   const { eld } = await import('eld/extrasmall');
   const result = eld.detect(text);
   return result.isReliable() ? result.language : undefined;
+};
+
+export let detectLanguage = detectHere;
+
+/** For a thread that leaves detection to another. */
+export function setDetector(detect: Detect): void {
+  detectLanguage = detect;
 }
 
 /** A text counts as the model's language unless there is good evidence of another. */

@@ -29,6 +29,8 @@ export interface ExplainOptions extends MethodOptions {
 
 /** A loaded model of any kind. The service, the command and the library all answer through it. */
 export class Model {
+  private released?: Promise<void>;
+
   constructor(
     readonly version: string,
     readonly manifest: Manifest,
@@ -82,6 +84,7 @@ export class Model {
    * await model.neighbors('idiot', 3); // [{ word: 'moron', similarity: 0.8 }, ...]
    */
   async neighbors(word: string, limit = 10): Promise<Neighbor[]> {
+    this.checkOpen();
     checkText(word, 'word');
     checkOptions(neighborsSchema, { limit });
     return this.network.neighbors(word, limit);
@@ -93,11 +96,17 @@ export class Model {
     return { network, manifest, pickLabel: this.labelPicker(label), passages: this.read(texts), signal };
   }
 
+  /** Frees the model's memory. It answers no call after that. */
   release(): Promise<void> {
-    return this.network.release();
+    return (this.released ??= this.network.release());
+  }
+
+  private checkOpen(): void {
+    if (this.released) throw new Error('This model has been released. Load it again.');
   }
 
   private read(texts: string[]): Passage[] {
+    this.checkOpen();
     checkTexts(texts);
     return texts.map((text) => this.network.read(text));
   }

@@ -18,7 +18,8 @@ export function pacer(signal?: AbortSignal): () => Promise<void> | undefined {
   const giveWay = async (): Promise<void> => {
     const paused = performance.now();
     const until = paused + COURTESY * (paused - since);
-    let [before, now] = [paused, paused];
+    let before: number;
+    let now = paused;
     do {
       before = now;
       await setImmediate();

@@ -7,7 +7,9 @@ channel.unref();
 if (isMainThread) {
   const workers: number[] = [];
   process.on('worker', (worker) => workers.push(worker.threadId));
-  process.on('SIGUSR2', () => channel.postMessage(workers.shift()));
+  // The first thread is the language detector.
+  process.on('SIGWINCH', () => channel.postMessage(workers[0]));
+  process.on('SIGUSR2', () => channel.postMessage(workers.splice(1, 1)[0]));
 } else {
   channel.onmessage = (message) => {
     if (message.data === threadId) throw new Error('Killed on purpose');

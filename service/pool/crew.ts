@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import type { Detector } from './detector.js';
 import type { Lane } from './lanes.js';
 import type { Description, WorkerOptions } from './protocol.js';
 import { Thread, ThreadDied } from './thread.js';
@@ -33,6 +34,7 @@ export class Crew {
   constructor(
     size: number,
     private readonly options: WorkerOptions,
+    private readonly detector: Detector,
     private readonly events: CrewEvents,
   ) {
     for (let count = 0; count < size; count++) this.hire().ready = true;
@@ -86,7 +88,7 @@ export class Crew {
   }
 
   private hire(): Member {
-    const thread = new Thread(this.options, (error) => {
+    const thread = new Thread(this.options, this.detector.connect(), (error) => {
       this.members.delete(member);
       if (this.stopped) return;
       this.events.onDeath(error);

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Network } from '../../core/contracts.js';
 import { ServiceError } from '../errors.js';
 import { Crew, type Member } from './crew.js';
+import type { Detector } from './detector.js';
 import type { Encoded } from './jobs.js';
 import { BATCH_CHARACTERS, laneOf, LANES, sizeOf, type Lane } from './lanes.js';
 import { fromFault, type Job, type Outcome, type WorkerOptions } from './protocol.js';
@@ -23,10 +24,10 @@ export class Pool extends EventEmitter<{ death: [Error] }> {
   private readonly cost: Network['cost'];
   private scheduled = false;
 
-  constructor({ workers, queue, ...options }: PoolOptions) {
+  constructor({ workers, queue, ...options }: PoolOptions, detector: Detector) {
     super();
     this.cost = options.cost;
-    this.crew = new Crew(workers, options, {
+    this.crew = new Crew(workers, options, detector, {
       onAvailable: () => this.schedule(),
       onDeath: (error) => this.emit('death', error),
       onUnfit: (error) => this.crew.ready === 0 && this.refuseAll(error),

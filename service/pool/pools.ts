@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { Network } from '../../core/contracts.js';
 import type { ServiceConfig } from '../config.js';
+import { Detector } from './detector.js';
 import { Pool } from './pool.js';
 
 /**
@@ -9,6 +10,7 @@ import { Pool } from './pool.js';
  */
 export class Pools extends EventEmitter<{ death: [Error] }> {
   readonly started = new Map<Network['cost'], Pool>();
+  private readonly detector = new Detector();
 
   constructor(private readonly config: ServiceConfig) {
     super();
@@ -19,7 +21,9 @@ export class Pools extends EventEmitter<{ death: [Error] }> {
     if (!pool) {
       const { workers, threads, device, queue } = this.config;
       const shape = cost === 'light' ? { workers, threads: 1 } : { workers: 1, threads };
-      pool = new Pool({ cost, device, queue, ...shape }).on('death', (error) => this.emit('death', error));
+      pool = new Pool({ cost, device, queue, ...shape }, this.detector).on('death', (error) =>
+        this.emit('death', error),
+      );
       this.started.set(cost, pool);
     }
     return pool;
@@ -27,5 +31,6 @@ export class Pools extends EventEmitter<{ death: [Error] }> {
 
   async stop(): Promise<void> {
     await Promise.all([...this.started.values()].map(({ crew }) => crew.stop()));
+    await this.detector.stop();
   }
 }

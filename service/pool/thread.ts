@@ -1,4 +1,4 @@
-import { Worker } from 'node:worker_threads';
+import { Worker, type MessagePort } from 'node:worker_threads';
 import { fromFault, type Call, type FromWorker, type ToWorker, type WorkerOptions } from './protocol.js';
 
 /** Half of V8's default, which saves memory. With less, a batch's tokens outlive two collections, and cost a tenth more. */
@@ -15,10 +15,11 @@ export class Thread {
   private readonly pending = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private calls = 0;
 
-  constructor(options: WorkerOptions, onDeath: (error: ThreadDied) => void) {
+  constructor(options: WorkerOptions, detector: MessagePort, onDeath: (error: ThreadDied) => void) {
     let cause: unknown;
     this.worker = new Worker(new URL('./worker.js', import.meta.url), {
-      workerData: options,
+      workerData: { options, detector },
+      transferList: [detector],
       resourceLimits,
     })
       .on('message', ({ id, ...outcome }: FromWorker) => {

@@ -1,11 +1,13 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { parentPort, workerData } from 'node:worker_threads';
+import { setDetector } from '../../core/language.js';
 import { loadModel } from '../../core/load.js';
 import { free } from '../../core/memory.js';
 import type { Model } from '../../core/model.js';
 import { readWhole } from '../files.js';
 import { giveWay } from '../priority.js';
+import { detectThrough } from './detector.js';
 import { runJobs } from './jobs.js';
 import {
   describe,
@@ -15,15 +17,14 @@ import {
   type ToWorker,
   type WorkerOptions,
 } from './protocol.js';
+import { warmUp } from './warm-up.js';
 
 // A model's arrays lie outside the heap, so V8 is in no hurry to free them.
 setFlagsFromString('--expose-gc');
 const collectGarbage: () => void = runInNewContext('gc');
 
-/** First uses are slow, and no request should pay for them: of the graphs, the spelling tables and the language detector. */
-const WARM_UP = ['warm up', 'dieser kurze Satz weckt die Spracherkennung auf'];
-
-const options: WorkerOptions = workerData;
+const options: WorkerOptions = workerData.options;
+setDetector(detectThrough(workerData.detector));
 if (options.cost === 'heavy') giveWay();
 
 const port = parentPort!;
@@ -41,7 +42,7 @@ async function answer(call: Call, signal: AbortSignal, transfer: ArrayBuffer[]):
       if (call.version && call.version !== model.version) {
         throw new Error(`The file of version ${call.version} has been overwritten`);
       }
-      await model.predict(WARM_UP);
+      await warmUp(model);
       return describe(model);
     }
     case 'unload':

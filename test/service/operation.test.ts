@@ -76,6 +76,20 @@ describe('with one worker and a short queue', () => {
     expect((await server.get('/readyz')).status).toBe(200);
   });
 
+  test('each text gets its own language, also when the detector dies', async () => {
+    const samples = {
+      de: 'das ist heute ein sehr schöner und warmer Tag in der Stadt',
+      fr: "c'est aujourd'hui une très belle journée dans notre ville",
+    };
+    const codes = Array.from({ length: 200 }, (_, index) => (index % 3 ? 'de' : 'fr'));
+    for (let round = 0; round < 10; round++) {
+      const pending = server.post(PREDICT, { texts: codes.map((code) => samples[code]) });
+      if (round === 2) server.killDetector();
+      expect((await pending).body.results.map(({ language }) => language.code)).toEqual(codes);
+    }
+    expect(await server.metric('priorlens_workers')).toBe(1);
+  });
+
   test('SIGTERM finishes the requests in flight, and logs them', async () => {
     const pending = server.post(EXPLAIN, limeOf(3));
     await reaches(server, 'priorlens_running_batches', 1);

@@ -96,6 +96,7 @@ export async function startServer({ args = [], env = {}, node = [], quiet, model
     },
     /** Ends the oldest worker thread. The server must have been started with `node: KILLABLE_WORKERS`. */
     killWorker: () => child.kill('SIGUSR2'),
+    killDetector: () => child.kill('SIGWINCH'),
     stop(signal: NodeJS.Signals = 'SIGKILL') {
       child.kill(signal);
       return exited;

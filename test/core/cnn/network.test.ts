@@ -142,7 +142,8 @@ test('a model goes on working when another of its shape is released, even twice'
   const before = await kept.explain(['you are an idiot'], { methods: ['ig', 'lime'] });
   await dropped.explain(['a nice day'], { methods: ['lime'] });
   await dropped.release();
-  await dropped.release().catch(() => {});
+  await dropped.release();
+  await expect(dropped.predict(['a'])).rejects.toThrow(/has been released/);
   expect(await kept.explain(['you are an idiot'], { methods: ['ig', 'lime'] })).toEqual(before);
   await kept.release();
 });

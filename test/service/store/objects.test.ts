@@ -27,7 +27,7 @@ test('carries a file whole, and an open one outlives its key', async () => {
   await withFile(spool(Readable.from([bytes])), (file) => store.objects.write('a/file', file));
   await withFile(store.objects.open('a/file'), async ({ fd }) => {
     await store.objects.delete('a/file');
-    expect(readWhole(fd).equals(bytes)).toBe(true);
+    expect((await readWhole(fd)).equals(bytes)).toBe(true);
   });
 });
 
