@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { InputError } from '../core/errors.js';
 import { Policies } from '../service/moderation/policies.js';
 import { checkNotInput } from './answers/output.js';
 import { addAnswerOptions, answerAll, csvOption, type AnswerFlags } from './answers/run.js';
@@ -9,6 +10,8 @@ interface Flags extends AnswerFlags {
 }
 
 async function moderate(text: string | undefined, flags: Flags): Promise<void> {
+  if (flags.policy && !flags.policies)
+    throw new InputError('--policy needs --policies, the file that holds it.');
   checkNotInput(flags.out, [flags.policies]);
   const policy = (await Policies.read(flags.policies)).resolve(flags.policy);
   const isModelGiven = command.getOptionValueSource('model') !== 'default';

@@ -1,9 +1,10 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { constants, getPriority, setPriority } from 'node:os';
 
 const STEPS_DOWN = 8;
 /** Only Linux has a priority for each thread. */
 const IS_LINUX = process.platform === 'linux';
+const THREADS = '/proc/self/task';
 
 /**
  * Lowers a thread, and the threads that it then starts, so that slow work leaves a busy machine to quick requests.
@@ -21,6 +22,6 @@ export function giveWay(id = 0): void {
 
 /** Before any worker starts, these are Node's own threads, which compile, collect garbage and write files. */
 export function otherThreads(): number[] {
-  const ids = IS_LINUX ? readdirSync('/proc/self/task').map(Number) : [];
+  const ids = existsSync(THREADS) ? readdirSync(THREADS).map(Number) : [];
   return ids.filter((id) => id !== process.pid);
 }

@@ -3,7 +3,7 @@ import { excerpt, oneLine } from '../tables.js';
 import { printable } from '../terminal.js';
 
 const DECISION_WIDTH = 8;
-const REASONS_WIDTH = 36;
+const REASONS_WIDTH = 42;
 
 export function reasonsText({ reasons }: Moderation): string {
   const phrases = reasons.map((reason) => {

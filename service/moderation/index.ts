@@ -1,5 +1,5 @@
 import { InputError } from '../../core/errors.js';
-import type { Model } from '../../core/model.js';
+import { Model } from '../../core/model.js';
 import type { ServiceError } from '../errors.js';
 import { checker } from '../http/validation.js';
 import { applyRules, type Moderation } from './moderate.js';
@@ -22,12 +22,14 @@ export async function moderate(
   policy: Policy = {},
   signal?: AbortSignal,
 ): Promise<Moderation[]> {
+  if (!(model instanceof Model)) throw new InputError('model must be what loadModel gives.', 'model');
   try {
     checkPolicy({ policy });
   } catch (error) {
     const { message, field } = error as ServiceError;
     throw new InputError(message, field);
   }
-  // A copy, since the terms of a policy are remembered and the caller may change them.
-  return applyRules(model, texts, rulesFor({ ...policy }, model.manifest), signal);
+  // As the route gets it: with no undefined fields, and as a new object, since a policy's terms are remembered.
+  const sent: Policy = JSON.parse(JSON.stringify(policy));
+  return applyRules(model, texts, rulesFor(sent, model.manifest), signal);
 }

@@ -31,6 +31,7 @@ function parsePolicies(source: string): Record<string, Policy> {
 /** A file maps names to policies, or is one policy, as `evaluate --suggest-policy` writes it. */
 async function readPolicies(path: string): Promise<Record<string, Policy>> {
   const content = parsePolicies(await readFile(path, 'utf8'));
+  if (content === null) throw new Error('it is empty.');
   const isSingle = POLICY_FIELDS.some((field) => content?.[field] !== undefined);
   const named = isSingle ? { [DEFAULT_NAME]: content } : content;
   checkFile(named);

@@ -12,6 +12,8 @@ export class Detector {
   connect(): MessagePort {
     const { port1, port2 } = new MessageChannel();
     this.worker.postMessage(port1, [port1]);
+    // This only has an effect if the thread has ended, and so left the port here.
+    port1.close();
     return port2;
   }
 

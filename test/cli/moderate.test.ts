@@ -40,6 +40,8 @@ test('prints the reasons and the masked text, as text or as CSV with no formula'
 
 test.each([
   [[...command, '--policy', 'teens'], /no policy "teens". The policies are default, kids, moods/],
+  [['moderate', '--policy', 'kids'], /needs --policies/],
+  [['moderate', '--policies', file('empty.yaml', '# none yet')], /it is empty/],
   [[...command, '--out', policies], /also an input/],
   [['moderate', '--policies', policies, '--policy', 'moods'], /which of its scores \(positive\)/],
 ])('refuses %j', async (args, cause) => {
@@ -64,4 +66,9 @@ test("the library sees a change to a policy's terms", async () => {
   await moderate(model, ['a fine day'], policy);
   policy.block.push('fine');
   expect((await moderate(model, ['a fine day'], policy))[0].redacted).toBe('a **** day');
+});
+
+test('an undefined threshold keeps the default', async () => {
+  const policy = { thresholds: { toxic: { review: undefined, block: undefined } } };
+  expect(await moderate(model, texts, policy)).toEqual(await moderate(model, texts));
 });

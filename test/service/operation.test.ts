@@ -76,7 +76,7 @@ describe('with one worker and a short queue', () => {
     expect((await server.get('/readyz')).status).toBe(200);
   });
 
-  test('each text gets its own language, also when the detector dies', async () => {
+  test('each text gets its own language, also when the detector dies, and then a worker', async () => {
     const samples = {
       de: 'das ist heute ein sehr schöner und warmer Tag in der Stadt',
       fr: "c'est aujourd'hui une très belle journée dans notre ville",
@@ -85,9 +85,11 @@ describe('with one worker and a short queue', () => {
     for (let round = 0; round < 10; round++) {
       const pending = server.post(PREDICT, { texts: codes.map((code) => samples[code]) });
       if (round === 2) server.killDetector();
+      if (round === 6) server.killWorker();
       expect((await pending).body.results.map(({ language }) => language.code)).toEqual(codes);
     }
-    expect(await server.metric('priorlens_workers')).toBe(1);
+    await reaches(server, 'priorlens_worker_deaths_total', 2);
+    await reaches(server, 'priorlens_workers', 1);
   });
 
   test('SIGTERM finishes the requests in flight, and logs them', async () => {
