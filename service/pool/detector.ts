@@ -25,8 +25,9 @@ export class Detector {
 /** Answers come in the order of the questions. */
 export function detectThrough(port: MessagePort): Detect {
   const waiting: { text: string; resolve(code: ReturnType<Detect>): void }[] = [];
-  let isOpen = true;
   port.on('message', (code) => waiting.shift()!.resolve(code));
+  // A port that has a listener holds the event loop, unless it closed before this thread got here.
+  let isOpen = (port as MessagePort & { hasRef(): boolean }).hasRef();
   port.on('close', () => {
     isOpen = false;
     for (const { text, resolve } of waiting.splice(0)) resolve(detectHere(text));
