@@ -1,6 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Argument, Command } from 'commander';
+import { integer } from '../cli/options.js';
+import { groupBy } from '../core/collections.js';
 import { PACKAGE_ROOT } from '../core/shipped.js';
 import { Plot, toSvg } from '../trainer/audit/svg.js';
 import { dataDirOption, hardware, markdownTable, publish } from './docs.js';
@@ -13,6 +15,13 @@ import { scale, training } from './speed/training.js';
 const DOC = 'docs/benchmarks.md';
 const comparisons = { ig, lime, predict, distilbert, training };
 const tables = { exactness, start, interfaces, scale };
+
+/** A shared machine's speed drifts between our turn and the peer's, so one round may mislead. */
+function middleOf(rounds: Comparison[]): Comparison & { range: string } {
+  const sorted = rounds.toSorted((a, b) => a.ratio - b.ratio);
+  const range = `${figure(sorted[0].ratio)} to ${figure(sorted.at(-1)!.ratio)}`;
+  return { ...sorted[(sorted.length - 1) >> 1], range };
+}
 
 function plot(rows: Comparison[]): string {
   const at = { x: 'ratio', y: ({ work, peer }: Comparison) => `${work} (${peer.split(',')[0]})` };
@@ -43,17 +52,27 @@ await new Command('bench')
     new Argument('[parts...]', 'by default, all').choices(Object.keys({ ...comparisons, ...tables })),
   )
   .addOption(dataDirOption())
+  .option('--rounds <count>', 'times to run each comparison', integer(1), 3)
   .option('--write', `put the figures in ${DOC}`)
-  .action(async (parts: string[], { dataDir, write }) => {
+  .action(async (parts: string[], { dataDir, rounds, write }) => {
     const wanted = <T>(all: Record<string, T>): [string, T][] =>
       Object.entries(all).filter(([name]) => parts.length === 0 || parts.includes(name));
     const setting = await openSetting(dataDir);
 
-    const rows: Comparison[] = [];
-    for (const [, compare] of wanted(comparisons)) rows.push(...(await compare(setting)));
+    const measured: Comparison[] = [];
+    for (let round = 0; round < rounds; round++) {
+      for (const [, compare] of wanted(comparisons)) measured.push(...(await compare(setting)));
+    }
+    const rows = [...groupBy(measured, ({ work }) => work).values()].map(middleOf);
     const isWhole = wanted(comparisons).length === Object.keys(comparisons).length;
-    const cells = rows.map(({ work, ours, peer, ratio }) => [work, ours, peer, `**${figure(ratio)}×**`]);
-    const table = markdownTable(['Work', 'Priorlens', 'Peer', "Our speed over the peer's"], cells);
+    const cells = rows.map(({ work, ours, peer, ratio, range }) => [
+      work,
+      ours,
+      peer,
+      `**${figure(ratio)}×**`,
+      range,
+    ]);
+    const table = markdownTable(['Work', 'Priorlens', 'Peer', "Our speed over the peer's", 'Range'], cells);
     if (rows.length > 0)
       await publish(DOC, 'peers', `Hardware: ${hardware()}.\n\n${table}`, write && isWhole);
     if (write && isWhole) await writeFile(join(PACKAGE_ROOT, 'docs/benchmarks.svg'), plot(rows));

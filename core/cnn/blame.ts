@@ -24,9 +24,10 @@ export function blame(
 ): Float64Array {
   const places = padded.length;
   const next = nextRepeats(padded);
-  const weights = new Float64Array(places * (padding + 2));
+  const room = new Float64Array(places * (padding + 2));
+  const weights = room.subarray(0, places);
   /** [places, width]: the blame of the window that starts at each place, word by word. */
-  const byWindow = weights.subarray(places);
+  const byWindow = room.subarray(places);
   const ties: number[] = [];
   for (let group = 0; group < widths.length; group++) {
     const width = widths[group];

@@ -19,7 +19,7 @@ import {
 } from './protocol.js';
 import { warmUp } from './warm-up.js';
 
-// A model's arrays lie outside the heap, so V8 is in no hurry to free them.
+// A heavy model's arrays lie outside the heap, so V8 is in no hurry to free them.
 setFlagsFromString('--expose-gc');
 const collectGarbage: () => void = runInNewContext('gc');
 
