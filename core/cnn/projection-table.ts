@@ -38,7 +38,7 @@ export class ProjectionTable {
   ) {}
 
   static async open(cnn: Cnn, runtime: Runtime): Promise<ProjectionTable> {
-    const { layout, kernels, embeddings } = cnn.weights;
+    const { layout, kernels } = cnn.weights;
     const frequent = Math.min(
       FREQUENT_WORDS[runtime.device],
       Math.ceil(FREQUENT_NUMBERS / layout.columns),
@@ -47,10 +47,9 @@ export class ProjectionTable {
     const projector = await Projector.open(layout, kernels, runtime);
     const table = tableOf((frequent + SPARE_ROWS) * layout.columns);
     const words = Array.from({ length: frequent }, (_, id) => [id]);
-    const vectors = wordVectors(embeddings, words);
-    await projector.project(vectors, table);
-    free(vectors);
-    return new ProjectionTable(cnn, projector, frequent, table);
+    const opened = new ProjectionTable(cnn, projector, frequent, table);
+    await opened.project(words, table);
+    return opened;
   }
 
   /** The projections are valid only until `use` settles. */
@@ -71,9 +70,7 @@ export class ProjectionTable {
     return this.inTurn(async () => {
       const length = (this.frequent + rare.length) * columns;
       const projections = this.withRoomFor(length).subarray(0, length);
-      const vectors = wordVectors(weights.embeddings, rare);
-      await this.projector.project(vectors, projections.subarray(this.frequent * columns));
-      free(vectors);
+      await this.project(rare, projections.subarray(this.frequent * columns));
       return use({ projections, rows });
     });
   }
@@ -83,6 +80,13 @@ export class ProjectionTable {
       free(this.table);
       return this.projector.release();
     });
+  }
+
+  /** @param words each as its rows of the embedding table */
+  private async project(words: number[][], target: Float32Array): Promise<void> {
+    const vectors = wordVectors(this.cnn.weights.embeddings, words);
+    await this.projector.project(vectors, target);
+    free(vectors);
   }
 
   private withRoomFor(length: number): Float32Array {

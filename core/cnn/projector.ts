@@ -1,6 +1,7 @@
 import type { Runtime } from '../contracts.js';
+import { free } from '../memory.js';
 import { GraphBuilder } from '../onnx/graph.js';
-import { createSession, runInto, Tensor, type Session } from '../onnx/session.js';
+import { createSession, Tensor, type Session } from '../onnx/session.js';
 import type { Layout } from './weights.js';
 
 /** The runtime copies each output, which should fit the cache. It also lays out changing kernels anew in each run. */
@@ -45,11 +46,11 @@ export class Projector {
       const to = Math.min(words, from + this.wordsPerRun);
       const part = (values: Float32Array, width: number): Tensor =>
         new Tensor(values.subarray(from * width, to * width), [to - from, width]);
-      await runInto(
-        this.session,
-        { vectors: part(vectors, dimensions), ...this.changingKernels },
-        { projections: part(target, columns) },
-      );
+      const projections = part(target, columns);
+      const feeds = { vectors: part(vectors, dimensions), ...this.changingKernels };
+      const { data } = (await this.session.run(feeds, { projections })).projections;
+      // The Node binding fills the target, and returns a copy too.
+      if (data !== projections.data) free(data as Float32Array);
     }
   }
 

@@ -8,6 +8,7 @@ export const PLAN_SIZE = { variants: 5000, pieces: 60_000 };
 const BLOCK = TOKENS_PER_BLOCK;
 const { variants: VARIANTS, pieces: PIECES } = PLAN_SIZE;
 const CONTEXTS = VARIANTS * (BLOCK + 1);
+/** Enough for PIECES, and leaves enough for CONTEXTS. */
 const ROW_BITS = 16;
 const BITS_SET = Uint8Array.from({ length: 1 << BLOCK }, (_, bits) => bits.toString(2).split('1').length - 1);
 

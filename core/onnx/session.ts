@@ -1,7 +1,6 @@
-import { env, InferenceSession, type Tensor } from 'onnxruntime-node';
+import { env, InferenceSession } from 'onnxruntime-node';
 import type { Device, Runtime } from '../contracts.js';
 import { InputError, messageOf } from '../errors.js';
-import { free } from '../memory.js';
 import { GraphBuilder } from './graph.js';
 import { onnx, type Onnx } from './proto.js';
 
@@ -33,16 +32,6 @@ export function createSession(
       ...options,
     },
   );
-}
-
-/** Writes the outputs to `targets`. The Node binding also returns a copy of each, which is of no use. */
-export async function runInto(
-  session: Pick<Session, 'run'>,
-  feeds: Record<string, Tensor>,
-  targets: Record<string, Tensor>,
-): Promise<void> {
-  const copies = Object.entries(await session.run(feeds, targets));
-  for (const [name, { data }] of copies) if (data !== targets[name].data) free(data as ArrayBufferView);
 }
 
 /** Turns `auto` into the device that loads. A demand for `cuda` never falls back. */

@@ -66,14 +66,15 @@ test('the narrowest and the widest filters, some of which the label does not rea
   const random = new Random(4);
   const draw = (length: number) => Float32Array.from({ length }, () => random.next() - 0.5);
   const reader = new Reader({ vocabulary: [PADDING_WORD, ...TINY_WORDS], buckets: 8, replaced: [] });
-  const layout = new Layout({ dimensions: 4, widths: [1, 8], filtersPerWidth: 5 });
+  const layout = new Layout({ dimensions: 4, widths: [1, 8], filtersPerWidth: 20 });
   const embeddings = quantize(draw(reader.rows * 4).fill(0, 0, 4), 4);
   const weights = {
     layout,
     embeddings,
     kernels: draw(layout.columns * 4),
-    biases: draw(10),
-    head: draw(10).map((weight, filter) => ([1, 2, 6, 8].includes(filter) ? 0 : weight)),
+    biases: draw(40),
+    // Five places are read in neither width, which is enough for some to be left out.
+    head: draw(40).map((weight, filter) => (filter % 4 === 1 || [2, 28].includes(filter) ? 0 : weight)),
     headBiases: draw(1),
   };
   const model = await loadModel(
